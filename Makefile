@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo test lint format bench
+.PHONY: setup demo test test-cluster lint format bench
 
 setup: .venv/installed  ## Create .venv, and bring the packages and the jars
 	@$(BIN)/scor jars > /dev/null
@@ -21,6 +21,11 @@ demo: setup  ## Forecasts and a backtest for a generated corpus
 
 test: setup
 	$(BIN)/pytest
+
+# Needs Linux, and SeaweedFS's weed on the path. The servers start where only loopback exists.
+test-cluster: setup  ## A real cluster on this machine, and the slow faults
+	@$(BIN)/scor jars --s3 > /dev/null
+	unshare --net --map-root-user sh -c 'ip link set lo up && exec $(BIN)/pytest tests/cluster/test_*.py'
 
 lint: setup
 	$(BIN)/ruff check

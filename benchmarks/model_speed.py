@@ -25,7 +25,7 @@ from scor_core.scoring.export import export_scorer
 from scor_core.scoring.gpu import TorchScorer, TorchSweep
 from scor_core.scoring.scorer import Scorer
 from scor_core.training.loop import Training, logits_of
-from scor_core.training.plus import NETWORKS, Hierarchy
+from scor_core.training.plus import NETWORKS, Hierarchy, forecaster_stamp
 from scor_core.training.selection import highest
 from scor_core.vectors.static import unit_rows
 
@@ -65,6 +65,7 @@ def train(window: Window, device: str, folder: Path) -> float:
             0,
             torch.device(device),
             folder / f"{part}.safetensors",
+            forecaster_stamp(SETTINGS),
             lambda *_: times.append(time.perf_counter()),
         ).fit()
     calibration = Calibration.fitted(window, logits_of(network, window), 1.0, True)

@@ -1,8 +1,9 @@
 """Training, scoring and evaluation, distributed by Ray: one module a job."""
 
 import os
+import sys
 
-from scor_core.engines.privacy import stay_on_this_machine
+from scor_core.engines.privacy import send_no_reports, stay_on_this_machine
 
 ON_A_CLUSTER = os.environ.get("RAY_ADDRESS", "local") != "local"
 """Whether the job was pointed at a running cluster, as `ray job submit` does."""
@@ -10,5 +11,7 @@ ON_A_CLUSTER = os.environ.get("RAY_ADDRESS", "local") != "local"
 # Threads that spin while they wait make training many times slower on a machine that has anything else to do.
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
-if not ON_A_CLUSTER:
-    stay_on_this_machine()  # here, because Ray reads these variables as it is imported
+send_no_reports()
+# Here, because Ray reads these variables as it is imported. A worker has imported it, and keeps its node's.
+if not ON_A_CLUSTER and "ray" not in sys.modules:
+    stay_on_this_machine()

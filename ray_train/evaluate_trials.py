@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from ray_train.keeping import basis_of
+from scor_core import stores
 from scor_core.catalog import FORECASTER, model_names
 from scor_core.engines.job import Job
 from scor_core.evaluation.metrics import TOP_KS
@@ -17,13 +18,11 @@ from scor_core.evaluation.rankings import top_of_ranking
 from scor_core.evaluation.resampling import concept_draws
 from scor_core.features.loading import load_ambiguous, load_rows
 from scor_core.features.pairs import find_keys
-from scor_core.training.trials import Trial, load_model
+from scor_core.training.trials import RECOUNTED, Trial, load_model
 from scor_core.workfolder.fitted import Basis, known_digest, windows_digest
 from scor_core.workfolder.records import digest_of, recipe
 
 TRIAL_SETTINGS = ("model", "training", "evaluate.rows", "seed")
-RECOUNTED = "pool"
-"""Stands for the view in the name of an outcome that counts a kept ranking of the pool against new labels."""
 
 
 class Measured(BaseModel):
@@ -39,7 +38,7 @@ def trial_root(job: Job) -> Path:
     way = recipe(run, replace(job.stage, settings=TRIAL_SETTINGS))
     folder = run.work.root / "trials" / digest_of([way, windows_digest(run, past[:-1]), known_digest(run, past[-1])])
     _remove_siblings(folder)
-    return folder
+    return stores.fetch(folder)
 
 
 def own_trial(job: Job, root: Path, seed: int) -> Trial:
@@ -59,13 +58,14 @@ def wanted_trials(job: Job, root: Path) -> Iterator[Trial]:
             trial = own_trial(job, root, seed) if name == FORECASTER else Trial.in_folder(root, name, seed)
             _remove_siblings(trial.folder.parent)
             if (name, seed) == (FORECASTER, own_seed):
-                shutil.copytree(job.files_of("train") / str(job.cutoffs.test), trial.folder, dirs_exist_ok=True)
+                weights = stores.fetch(job.files_of("train") / str(job.cutoffs.test))
+                stores.save(shutil.copytree(weights, trial.folder, dirs_exist_ok=True))
             yield trial
 
 
 def retire_outcomes(job: Job, root: Path, wanted: Collection[Trial]) -> None:
     """Deletes the outcomes that papers after the test cutoff have overtaken."""
-    work, name = job.run.work, str(root / "measured.json")
+    work, name = job.run.work, root / "measured.json"
     now = Measured(
         test_labels=windows_digest(job.run, [job.cutoffs.test]),
         all_papers=digest_of([job.files_of(stage).name for stage in ("extract", "relations")]),
@@ -78,7 +78,7 @@ def retire_outcomes(job: Job, root: Path, wanted: Collection[Trial]) -> None:
         stale |= {*root.glob("*/*/*/T?-*.json"), *root.glob("*/*/*/T1-pool.npy")}
         stale -= {*root.glob("*/*/*/T?-validation.json"), *_recount_pools(job, wanted)}
     for path in sorted(stale, key=lambda path: path.suffix):  # no outcome outlives its ranking, even after a kill
-        path.unlink()
+        stores.remove(path)
     work.write(name, now)
 
 
@@ -89,7 +89,7 @@ def _recount_pools(job: Job, trials: Collection[Trial]) -> Iterator[Path]:
     ambiguous, pool = load_ambiguous(tables, cutoff), tables.rows("candidates", cutoff)
     for trial in trials:
         file = trial.outcome_file("T1", RECOUNTED)
-        earlier = job.run.work.read(str(file if file.exists() else trial.outcome_file("T1", DEFAULT_VIEW)), Outcome)
+        earlier = job.run.work.read(file if file.exists() else trial.outcome_file("T1", DEFAULT_VIEW), Outcome)
         if not (job.settings.evaluate.pool and earlier and "pool_seconds" in earlier.metrics):
             continue
         best = np.load(trial.pool_file)
@@ -97,10 +97,10 @@ def _recount_pools(job: Job, trials: Collection[Trial]) -> Iterator[Path]:
             outcome = Outcome(cutoff=cutoff, task="T1", model=trial.name, seed=trial.seed)
             outcome.add({"pool_seconds": earlier.metrics["pool_seconds"]})
             outcome.add(top_of_ranking(best, rows, ambiguous, draws))
-            job.run.work.write(str(file), outcome)
+            job.run.work.write(file, outcome)
             yield from (file, trial.pool_file)
 
 
 def _remove_siblings(folder: Path) -> None:
-    for other in set(folder.parent.glob("*")) - {folder}:
-        shutil.rmtree(other)
+    for other in set(stores.entries(folder.parent)) - {folder}:
+        stores.remove(other)

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 import ray
 import ray.data
 
+from scor_core import stores
 from scor_core.config.llm import LlmSettings
 from scor_core.engines.job import Job
 from scor_core.errors import ScorError
@@ -65,8 +66,12 @@ def teacher_of(job: Job) -> Iterator[Teacher]:
         lengths = pc.utf8_length(job.run.tables.read("papers", columns=["abstract"])["abstract"]).to_pylist()
         job.announce(f"{settings.model} takes up to {whole_run(settings, lengths)} in this run, less what is cached")
     backend: Backend = Server(settings) if settings.url else partial(offline_replies, settings)
-    with open_cache(job.run.work.root / CACHE_FILE) as cache:
-        teacher = Teacher(settings, backend, cache, job)
-        yield teacher
+    path = stores.fetch(job.run.work.root / CACHE_FILE)
+    try:
+        with open_cache(path) as cache:
+            teacher = Teacher(settings, backend, cache, job)
+            yield teacher
+    finally:
+        stores.save(path)
     spent = "calls {calls:,}, tokens in {sent:,}, tokens out {received:,}, answers from the cache {cached:,}"
     job.notes[f"asked {settings.model}"] = spent.format_map(teacher.spent)

@@ -9,6 +9,7 @@ import ray
 
 from ray_train.job import main
 from ray_train.llm import teacher_of
+from scor_core import stores
 from scor_core.config.relations import RelationSettings
 from scor_core.engines.job import Job
 from scor_core.llm.cases import Case, daily_allowances, doubtful_cases, sample_cases, sample_papers, within_budget
@@ -17,7 +18,8 @@ from scor_core.llm.overruling import STUDENT_FILE, with_taught_student
 from scor_core.llm.teacher import Teacher
 from scor_core.llm.verdicts import judge
 from scor_core.relations.candidates import find_candidates
-from scor_core.workfolder.folder import WorkFolder, replacing
+from scor_core.workfolder.folder import WorkFolder
+from scor_core.workfolder.parcels import Packed
 
 PAPERS_A_TASK = 5000
 
@@ -42,15 +44,16 @@ def _distil(job: Job, teacher: Teacher, known_from: Mapping[str, date]) -> None:
         from scor_core.distillation.relations.refit import refit_student
 
         job.report("refitting the student")
-        with replacing(job.files / STUDENT_FILE) as draft:
+        with stores.replacing(job.files / STUDENT_FILE) as draft:
             refit_student(labelled, draft)
 
 
 @ray.remote
 def _doubts(
-    work: WorkFolder, ids: Sequence[str], settings: RelationSettings, allowances: Mapping[date, int]
+    work: WorkFolder, ids: Sequence[str], packed: Packed[RelationSettings], allowances: Mapping[date, int]
 ) -> tuple[list[Case], int]:
     """Those of some papers' doubtful cases that the budget may allow, and how many there are in all."""
+    settings = packed.open()
     cases = [
         case
         for paper_id, day, paper in read_papers(work, ids)
@@ -64,7 +67,8 @@ def _routed(job: Job, known_from: Mapping[str, date]) -> list[Case]:
     allowances = daily_allowances(known_from.values(), job.settings.llm.cases_per_paper)
     ids = sorted((paper_id for paper_id, day in known_from.items() if allowances[day]), key=known_from.__getitem__)
     size = max(1, min(PAPERS_A_TASK, ceil(len(ids) / ray.cluster_resources()["CPU"])))
-    settings = with_taught_student(job.settings.relations, job.files)
+    stores.save(job.files)
+    settings = Packed(with_taught_student(job.settings.relations, job.files), job.run.work)
     tasks = [_doubts.remote(job.run.work, ids[at : at + size], settings, allowances) for at in range(0, len(ids), size)]
     cases, doubtful = list[Case](), 0
     for done, task in enumerate(tasks):

@@ -2,17 +2,21 @@
 
 import time
 from datetime import date
+from functools import partial
+from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
-import ray
 
-from ray_train.job import main
+from ray_train.job import main, on_a_worker
 from ray_train.keeping import basis_of, finish, keep
+from ray_train.nodes import nodes
 from ray_train.streaming import best_pairs
+from scor_core import stores
 from scor_core.engines.job import Job
 from scor_core.features.loading import load_snapshot
 from scor_core.features.pairs import pair_ends
+from scor_core.models.network import PairModel
 from scor_core.retrieval.sweep import Sweep
 from scor_core.scoring.export import export_scorer
 from scor_core.scoring.gpu import TorchScorer, TorchSweep
@@ -31,19 +35,30 @@ class Search(Basis):
     seconds: float
 
 
+def _folder(job: Job, cutoff: date) -> Path:
+    return stores.fetch(job.files / str(cutoff))
+
+
+def _export(job: Job, cutoff: date) -> dict[str, PairModel]:
+    folder, weights = _folder(job, cutoff), stores.fetch(job.files_of("train") / str(cutoff))
+    networks = export_scorer(folder, weights, load_snapshot(job.run.tables, cutoff), job.settings)
+    stores.save(folder)
+    return networks
+
+
 def _search(job: Job, cutoff: date, digest: str) -> Search:
     job.report(f"concept states of {cutoff}")
-    folder, weights, size = job.files / str(cutoff), job.files_of("train") / str(cutoff), job.settings.score.shortlist
-    networks = export_scorer(folder, weights, load_snapshot(job.run.tables, cutoff), job.settings)
-    gpus, started = int(ray.cluster_resources().get("GPU", 0)), time.monotonic()
+    networks, size = on_a_worker(partial(_export, job, cutoff)), job.settings.score.shortlist
+    gpus, started = sum(node.gpus for node in nodes()), time.monotonic()
 
     def tools() -> tuple[Scorer, Sweep]:
+        folder = _folder(job, cutoff)
         if gpus:
             return TorchScorer(folder, networks, "cuda"), TorchSweep(folder, size, "cuda")
         return Scorer(folder), Sweep(folder, size)
 
     best, scored = best_pairs(job, cutoff, tools, gpus)
-    search = Search(digest=digest, scored=scored, seconds=time.monotonic() - started)
+    search, folder = Search(digest=digest, scored=scored, seconds=time.monotonic() - started), _folder(job, cutoff)
     pq.write_table(Scorer(folder).forecasts(*pair_ends(best)), folder / FORECASTS_FILE)
     finish(job, cutoff, search)
     return search

@@ -7,11 +7,13 @@ import numpy as np
 import ray
 import ray.data
 
+from ray_train.nodes import nodes
 from scor_core.engines.job import Job
 from scor_core.features.pairs import Keys, pair_ends, pair_keys
 from scor_core.retrieval.sweep import Sweep, shards
 from scor_core.scoring.best import Best
 from scor_core.scoring.scorer import Scorer, surprise
+from scor_core.stores import original
 
 PAIRS_A_BATCH = 250_000
 MOST_ACTORS_A_NODE = 16
@@ -51,7 +53,8 @@ class Contenders:
 
 def pool_dataset(job: Job, cutoff: date) -> ray.data.Dataset:
     """The candidates of a cutoff."""
-    return ray.data.read_parquet(job.run.tables.files("candidates", cutoff), partitioning=None, num_cpus=0.5)
+    stores_of, names = zip(*map(original, job.run.tables.paths("candidates", cutoff)), strict=True)
+    return ray.data.read_parquet(list(names), filesystem=stores_of[0], partitioning=None, num_cpus=0.5)
 
 
 def best_pairs(job: Job, cutoff: date, tools: Tools, gpus: int) -> tuple[Keys, int]:
@@ -64,7 +67,7 @@ def best_pairs(job: Job, cutoff: date, tools: Tools, gpus: int) -> tuple[Keys, i
         items = [{"start": shard.start, "stop": shard.stop} for shard in shards(concepts)]
         total, pairs = len(items), concepts**2 // 2
         work, batch_size = ray.data.from_items(items, override_num_blocks=total), 1
-    cores = min(int(ray.cluster_resources()["CPU"]), MOST_ACTORS_A_NODE * len(ray.nodes()))
+    cores = sum(min(node.cores, MOST_ACTORS_A_NODE) for node in nodes())
     contenders = work.map_batches(
         Contenders,
         fn_constructor_args=(tools, keep),

@@ -25,6 +25,7 @@ from spark_jobs.identities_links import (
     variant_links,
 )
 from spark_jobs.job import SparkJob, main
+from spark_jobs.session import pinned
 from spark_jobs.updates import by_cutoff
 
 
@@ -32,17 +33,14 @@ def headed_forms(
     mentions: DataFrame, definitions: DataFrame, cutoffs: DataFrame, settings: IdentitySettings
 ) -> DataFrame:
     """`form_usage`, with the `head` that the forms of one concept share. A blocked acronym has none."""
-    # Each checkpoint is read several times, and keeps the plans short enough to optimise quickly.
-    forms = keyed_forms(mentions).localCheckpoint()
-    defined = keyed_definitions(definitions).localCheckpoint()
+    # Each pinned frame is read several times, and keeps the plans short enough to optimise quickly.
+    forms, defined = pinned(keyed_forms(mentions)), pinned(keyed_definitions(definitions))
     usage = form_usage(forms, cutoffs)
-    acronyms = resolved_acronyms(
-        acronym_families(defined, cutoffs), usage, settings.acronym_agreement
-    ).localCheckpoint()
-    meanings = expansions(acronyms, spelled_out_phrases(forms, acronyms)).localCheckpoint()
+    acronyms = pinned(resolved_acronyms(acronym_families(defined, cutoffs), usage, settings.acronym_agreement))
+    meanings = pinned(expansions(acronyms, spelled_out_phrases(forms, acronyms)))
     variants = variant_links(blocks(forms, defined), cutoffs, settings.verifier_threshold)
-    links = links_without_acronyms(variants, meanings).localCheckpoint()
-    merged = merged_keys(guarded_groups(components(links), links, usage), meanings).localCheckpoint()
+    links = pinned(links_without_acronyms(variants, meanings))
+    merged = pinned(merged_keys(guarded_groups(components(links), links, usage), meanings))
     headed = usage.join(F.broadcast(merged.withColumn("merged", F.lit(True))), KEY, "left")
     return headed.withColumn("head", F.when(F.col("merged"), F.col("head")).otherwise(F.col("key"))).drop("merged")
 
@@ -109,8 +107,8 @@ def run(job: SparkJob) -> None:
     settings = job.settings.identities
     headed = headed_forms(job.read("mentions"), job.read("definitions"), job.cutoff_frame(), settings)
     forms = corrected_forms(headed, settings)
-    gathered = gathered_concepts(forms, settings.min_papers).localCheckpoint()
-    numbered = numbered_concepts(screened_concepts(gathered, settings.screen_threshold)).localCheckpoint()
+    gathered = pinned(gathered_concepts(forms, settings.min_papers))
+    numbered = pinned(numbered_concepts(screened_concepts(gathered, settings.screen_threshold)))
     concepts = numbered.where(F.col("concept_id") < settings.max_concepts) if settings.max_concepts else numbered
     aliases = concepts.select("cutoff", F.explode("forms").alias("form"), "concept_id")
     job.write("concepts", concepts)

@@ -18,8 +18,12 @@ from scor_core.sources.files import source_files
 from scor_core.sources.identifiers import digest, duplicate_keys
 from scor_core.sources.records import Record, check_sources, read_records
 from scor_core.sources.tally import require_usable
+from scor_core.stores import location_of
+from scor_core.workfolder.folder import WorkFolder
+from scor_core.workfolder.parcels import Packed, Parcel
 from spark_jobs.batches import arrow_schema
 from spark_jobs.job import SparkJob, main
+from spark_jobs.session import pinned
 
 RECORDS = (
     "source string, position bigint, paper_id string, title string, abstract string, date date, known_from date,"
@@ -29,15 +33,17 @@ BYTES_A_SHARE = 128_000_000
 RECORDS_A_BATCH = 500
 
 
-def source_records(spark: SparkSession, paths: Sequence[Path], settings: Settings) -> DataFrame:
+def source_records(spark: SparkSession, paths: Sequence[Path], settings: Settings, work: WorkFolder) -> DataFrame:
     """One row for each record of the files. Several workers share a large file, each taking every nth record."""
     workers, schema = spark.sparkContext.defaultParallelism, arrow_schema(RECORDS)
     shares = {path: min(workers, ceil((path.stat().st_size + 1) / BYTES_A_SHARE)) for path in paths}
-    tasks = [(path, share) for path in paths for share in range(shares[path])]
+    parcels, options = {path: Parcel.of(path, work) for path in paths}, Packed(settings.sources, work)
+    tasks = [(location_of(path), parcels[path], share, shares[path]) for path in paths for share in range(shares[path])]
 
     def read(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        for path, share in (tasks[task] for batch in batches for task in batch["id"].to_pylist()):
-            records = read_records(path, settings, share=share, shares=shares[path])
+        here = settings.model_copy(update={"sources": options.open()})
+        for source, parcel, share, of in (tasks[task] for batch in batches for task in batch["id"].to_pylist()):
+            records = (one._replace(source=source) for one in read_records(parcel.open(), here, share=share, shares=of))
             while rows := [_row(record) for record in islice(records, RECORDS_A_BATCH)]:
                 yield pa.RecordBatch.from_pylist(rows, schema)
 
@@ -106,13 +112,13 @@ def run(job: SparkJob) -> None:
     paths = source_files(job.sources)
     check_sources(paths, job.settings)
     job.report("reading")
-    records = source_records(job.spark, paths, job.settings).localCheckpoint(storageLevel=StorageLevel.DISK_ONLY)
+    records = pinned(source_records(job.spark, paths, job.settings, job.run.work), StorageLevel.DISK_ONLY)
     outcomes = _counts(records, "rejected")
     require_usable(outcomes, job.settings.sources)
     if len(paths) > 1:
         _refuse_row_numbers(numbers_in_several_files(records))
 
-    repeats = duplicates(records).localCheckpoint()
+    repeats = pinned(duplicates(records))
     papers = kept(records, repeats)
     job.write("papers", papers)
     job.write("full_texts", papers.where(F.col("full_text").isNotNull()))

@@ -12,12 +12,13 @@ from pyspark.sql import functions as F
 from pyspark.sql.types import StructType
 
 from scor_core.engines.job import Job, serve
+from scor_core.engines.machines import check_same_code, code_here
 from scor_core.sources.files import source_files
 from scor_core.stages import Stage
 from scor_core.workfolder.records import last_record
 from scor_core.workfolder.run import Run
 from scor_core.workfolder.schemas import SCHEMAS
-from spark_jobs.session import start_session
+from spark_jobs.session import is_local, spark_path, start_session
 
 PAPERS_A_PARTITION = 6000
 BRIEF_BYTES = 4_000_000
@@ -45,6 +46,10 @@ class SparkJob(Job):
         """The cutoffs that the job is to compute."""
         return [cutoff for cutoff in self.cutoff_digests if cutoff not in self.kept]
 
+    def table(self, name: str) -> str:
+        """Where Spark finds a table."""
+        return spark_path(self.run.work.table(name))
+
     def read(self, name: str) -> DataFrame:
         """A table's latest rows; of one with cutoffs, those at the cutoffs that are due."""
         rows = self.read_all(name)
@@ -52,7 +57,7 @@ class SparkJob(Job):
 
     def read_all(self, name: str) -> DataFrame:
         """A table's latest rows, at every cutoff."""
-        return self.spark.read.format("delta").load(str(self.run.work.table(name)))
+        return self.spark.read.format("delta").load(self.table(name))
 
     def write(self, name: str, rows: DataFrame) -> None:
         """Replaces a table's rows, bar the kept cutoffs, in one commit, with the columns and types of its schema."""
@@ -64,7 +69,7 @@ class SparkJob(Job):
         if self.kept:
             writer = writer.option("replaceWhere", f"cutoff NOT IN ({', '.join(map(repr, map(str, self.kept)))})")
         with self._showing_tasks(name):
-            writer.mode("overwrite").option("overwriteSchema", not self.kept).save(str(self.run.work.table(name)))
+            writer.mode("overwrite").option("overwriteSchema", not self.kept).save(self.table(name))
 
     def cutoff_frame(self) -> DataFrame:
         """One row for each cutoff that is due."""
@@ -101,8 +106,10 @@ def spark_engine(run: Run) -> Iterator[Callable[[Run, Stage], Job]]:
     """Starts Spark for a run, and yields the maker of its jobs."""
     files = (path for source in source_files(run.request.sources) for path in (source, *source.rglob("*")))
     brief = sum(path.stat().st_size for path in files if path.is_file()) < BRIEF_BYTES
-    spark = start_session(run.work.scratch / "spark", run.settings.spark.memory, brief=brief)
+    spark = start_session(run.work, run.settings, brief=brief)
     try:
+        if not is_local(spark):
+            check_same_code(spark.sparkContext.range(spark.sparkContext.defaultParallelism).map(code_here).collect())
         yield partial(SparkJob, spark=spark)
     finally:
         spark.stop()

@@ -11,6 +11,8 @@ from scor_core.config.relations import RelationSettings
 from scor_core.llm.overruling import overruled, with_taught_student
 from scor_core.relations.evidence import Paper, Relation
 from scor_core.relations.extractor import find_relations
+from scor_core.stores import fetch
+from scor_core.workfolder.parcels import Packed
 from scor_core.workfolder.records import file_digest
 from scor_core.workfolder.schemas import SCHEMAS
 from spark_jobs.batches import arrow_schema
@@ -32,11 +34,12 @@ def with_verdicts(read_papers: DataFrame, verdicts: DataFrame) -> DataFrame:
     return read_papers.join(by_paper, "paper_id", "left")
 
 
-def relation_evidence(read_papers: DataFrame, settings: RelationSettings) -> DataFrame:
+def relation_evidence(read_papers: DataFrame, packed: Packed[RelationSettings]) -> DataFrame:
     """One row per relation that a paper states."""
     schema = arrow_schema(SCHEMAS["relation_evidence"])
 
     def relate(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        settings = packed.open()
         for batch in batches:
             rows = batch.to_pylist()
             found = find_relations([_paper(**row) for row in rows], settings)
@@ -60,10 +63,10 @@ def run(job: SparkJob) -> None:
     settings = job.settings.relations
     if job.settings.llm.model:
         papers = with_verdicts(papers, job.read("llm_verdicts"))
-        settings = with_taught_student(settings, job.files_of("llm_relations"))
+        settings = with_taught_student(settings, fetch(job.files_of("llm_relations")))
         if settings.student:  # a student that was taught anew reads every paper again
             papers = papers.withColumn("student", F.lit(file_digest(settings.student)))
-    write_by_paper(job, "relation_evidence", papers, lambda due: relation_evidence(due, settings))
+    write_by_paper(job, "relation_evidence", papers, lambda due: relation_evidence(due, Packed(settings, job.run.work)))
     job.dropped("ambiguous relation", job.read("relation_evidence").where(~F.col("trusted")).count())
 
 

@@ -5,13 +5,17 @@ import sys
 from pathlib import Path
 
 from py4j.protocol import Py4JError
-from pyspark.sql import SparkSession
+from pyspark import StorageLevel
+from pyspark.sql import DataFrame, SparkSession
 
+from scor_core import stores
+from scor_core.config import Settings
 from scor_core.engines.jars import spark_jars
 from scor_core.engines.java import check_java
 from scor_core.engines.privacy import LOOPBACK, stay_on_this_machine
 from scor_core.errors import ScorError
 from scor_core.machine import usable_cores, usable_memory
+from scor_core.workfolder.folder import WorkFolder
 
 _EVERYWHERE = {
     "spark.sql.extensions": "io.delta.sql.DeltaSparkSessionExtension",
@@ -21,37 +25,71 @@ _EVERYWHERE = {
     "spark.sql.execution.arrow.maxRecordsPerBatch": "2000",
     "spark.databricks.delta.snapshotPartitions": "1",
     "spark.databricks.delta.properties.defaults.dataSkippingNumIndexedCols": "0",
+    "spark.databricks.delta.properties.defaults.enableExpiredLogCleanup": "false",
     "spark.ui.showConsoleProgress": "false",
     "spark.python.sql.dataFrameDebugging.enabled": "false",
 }
 
 
-def start_session(scratch: Path, memory: str | None = None, *, brief: bool = False) -> SparkSession:
-    """Under spark-submit, the session that its flags describe; otherwise a local one.
+def start_session(work: WorkFolder, settings: Settings, *, brief: bool = False) -> SparkSession:
+    """Under spark-submit, the session that its flags describe; otherwise one on the settings' master, or a local one.
 
-    A `brief` session leaves out the JVM's optimising compiler, which costs a small corpus more than it saves.
+    A `brief` local session leaves out the JVM's optimising compiler, which costs a small corpus more than it saves.
     """
-    submitted = "PYSPARK_GATEWAY_PORT" in os.environ
-    settings = _EVERYWHERE if submitted else _EVERYWHERE | _local_settings(scratch, memory, brief)
-    spark = SparkSession.builder.appName("scor").config(map=dict(settings)).getOrCreate()
+    options = _EVERYWHERE | _store_options()
+    if "PYSPARK_GATEWAY_PORT" not in os.environ:
+        check_java()
+        os.environ.pop("SPARK_HOME", None)  # the jars match the installed pyspark, not some other Spark
+        gigabytes = usable_memory(settings.memory) >> 30
+        heap = settings.spark.memory or f"{min(max(gigabytes // 3, 2), 6)}g"
+        jars = [str(jar) for jar in spark_jars(s3=stores.is_copy(work.root))]
+        options |= {"spark.driver.memory": heap, "spark.driver.maxResultSize": "0"}
+        if settings.spark.master:
+            os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
+            options |= {
+                "spark.master": settings.spark.master,
+                "spark.executor.memory": heap,
+                "spark.jars": ",".join(jars),
+            }
+        else:
+            options |= _local_options(work.scratch / "spark", jars, min(usable_cores(), gigabytes // 2), brief)
+    spark = SparkSession.builder.appName("scor").config(map=dict(options)).getOrCreate()
     _check_jars(spark)
-    spark.sparkContext.setCheckpointDir(str(scratch / "checkpoints"))
+    spark.sparkContext.setCheckpointDir(spark_path(work.scratch / "checkpoints"))
     return spark
 
 
-def _local_settings(scratch: Path, memory: str | None, brief: bool) -> dict[str, str]:
-    check_java()
-    jars = spark_jars()
+def spark_path(path: Path) -> str:
+    """A path's original, as Hadoop names it."""
+    return stores.location_of(path).replace(stores.SCHEME, "s3a://")
+
+
+def is_local(spark: SparkSession) -> bool:
+    """Whether the driver is its own and only executor."""
+    return str(spark.sparkContext.master).startswith("local")
+
+
+def pinned(rows: DataFrame, level: StorageLevel | None = None) -> DataFrame:
+    """The rows, computed now and kept. On a cluster they go to the work folder, so as to outlive an executor."""
+    return rows.localCheckpoint(storageLevel=level) if is_local(rows.sparkSession) else rows.checkpoint()
+
+
+def _store_options() -> dict[str, str]:
+    """Hadoop reads credentials from the same variables as every other S3 client, but not the server's address."""
+    if not (endpoint := os.environ.get(stores.ENDPOINT_VARIABLE)):
+        return {}
+    region = os.environ.get("AWS_REGION", "us-east-1")
+    own = {"endpoint": endpoint, "endpoint.region": region, "path.style.access": "true"}
+    return {f"spark.hadoop.fs.s3a.{name}": value for name, value in own.items()}
+
+
+def _local_options(scratch: Path, jars: list[str], cores: int, brief: bool) -> dict[str, str]:
     stay_on_this_machine()
-    os.environ.pop("SPARK_HOME", None)  # the jars match the installed pyspark, not some other Spark
     os.environ.update(PYSPARK_PYTHON=sys.executable, OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-    gigabytes = usable_memory() >> 30
     java_options = "-XX:+UseParallelGC -Djava.net.preferIPv4Stack=true"
     return {
-        "spark.master": f"local[{max(1, min(usable_cores(), gigabytes // 2))}]",
-        "spark.driver.memory": memory or f"{min(max(gigabytes // 3, 2), 6)}g",
-        "spark.driver.maxResultSize": "0",
-        "spark.driver.extraClassPath": os.pathsep.join(map(str, jars)),
+        "spark.master": f"local[{max(1, cores)}]",
+        "spark.driver.extraClassPath": os.pathsep.join(jars),
         "spark.driver.extraJavaOptions": java_options
         + (" -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m" if brief else ""),
         "spark.driver.host": LOOPBACK,

@@ -8,6 +8,9 @@ from spark_jobs.job import SparkJob, main
 from spark_jobs.pairs import cooccurrences, known
 from spark_jobs.updates import by_cutoff
 
+HUBS, HUB_SHARES = 128, 32
+"""Ids run from the commonest concept."""
+
 _UNIT = 2**32
 """Decayed counts are summed as integers, since a sum of floats depends on the order of its terms."""
 
@@ -40,9 +43,12 @@ def cooccurrence_edges(paper_concepts: DataFrame) -> DataFrame:
     """One row per pair that a paper had named by the cutoff, with its papers counted plainly and with decay."""
     return (
         cooccurrences(known(paper_concepts))
-        .repartition("cutoff", "u")
-        .groupBy("cutoff", "u", "v")
+        # A concept's pairs stay together, which is fastest, but a hub's are dealt out to many tasks.
+        .withColumn("share", F.when(F.col("u") < HUBS, F.col("v") % HUB_SHARES).otherwise(0))
+        .repartition("cutoff", "u", "share")
+        .groupBy("cutoff", "u", "share", "v")
         .agg(F.count("*").alias("weight"), _decayed_count().alias("decayed"), *_first_and_last_seen())
+        .drop("share")
     )
 
 

@@ -9,8 +9,8 @@ from delta.tables import DeltaTable
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from scor_core import stores
 from scor_core.cutoffs import Cutoffs
-from scor_core.workfolder.folder import replacing
 from scor_core.workfolder.records import StageRecord, recipe, table_version
 from scor_core.workfolder.reuse import LEDGER, cutoff_digests, reusable_record
 from spark_jobs.job import SparkJob
@@ -23,7 +23,7 @@ def write_by_paper(job: SparkJob, name: str, papers: DataFrame, transform: Calla
     digest = F.xxhash64(F.lit(recipe(job.run, job.stage)), *papers.columns).alias("digest")
     ledger = papers.select("paper_id", "known_from", digest).toArrow()
     record, unchanged = reusable_record(job.run, job.stage), ledger.slice(0, 0)
-    if record and (last := job.run.work.files(job.stage.name, record.fingerprint) / LEDGER).exists():
+    if record and (last := stores.fetch(job.files_of(job.stage.name) / LEDGER)).exists():
         unchanged = ledger.join(pq.read_table(last), ledger.column_names, join_type="left semi")
     if record and len(unchanged):
         _roll_back(job, record)
@@ -33,7 +33,7 @@ def write_by_paper(job: SparkJob, name: str, papers: DataFrame, transform: Calla
         job.notes["update"] = f"read {len(ledger) - len(unchanged):,} new or changed papers, kept {len(unchanged):,}"
     else:
         job.write(name, transform(papers.repartition(job.partitions)))
-    with replacing(job.files / LEDGER) as draft:
+    with stores.replacing(job.files / LEDGER) as draft:
         pq.write_table(ledger, draft)
 
 
@@ -71,4 +71,4 @@ def _roll_back(job: SparkJob, record: StageRecord) -> None:
     """Undoes the commits of a run that was killed before it could record them."""
     for name, version in record.versions.items():
         if table_version(job.run.work, name) != version:
-            DeltaTable.forPath(job.spark, str(job.run.work.table(name))).restoreToVersion(version)
+            DeltaTable.forPath(job.spark, job.table(name)).restoreToVersion(version)

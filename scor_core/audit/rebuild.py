@@ -11,13 +11,14 @@ from scor_core.audit.checks import RECOUNTED
 from scor_core.audit.findings import Finding, differences
 from scor_core.config.sources import Columns, SourceSettings
 from scor_core.cutoffs import Cutoffs
-from scor_core.engines.job import Progress
 from scor_core.engines.launcher import run_request
+from scor_core.engines.progress import Progress
 from scor_core.errors import ScorError
 from scor_core.sources.files import source_files
 from scor_core.sources.records import read_records
 from scor_core.stages import stages_until
-from scor_core.workfolder.folder import WorkFolder, replacing
+from scor_core.stores import replacing
+from scor_core.workfolder.folder import WorkFolder
 from scor_core.workfolder.records import pending_stages
 from scor_core.workfolder.run import Request, Run
 from scor_core.workfolder.tables import Tables
@@ -58,9 +59,9 @@ def rebuild(run: Run, cutoff: date, location: Path, watch: Callable[[Progress], 
                 }
                 print(json.dumps(fields | {"text_date": record.known_from}, default=str), file=file)
     plain = {"cutoffs": run.cutoffs.all, "columns": Columns(), "sources": SourceSettings()}
-    run_request(
-        work, Request(sources=[str(corpus)], settings=run.settings.model_copy(update=plain), until=LAST_STAGE), watch
-    )
+    here = {"spark": run.settings.spark.model_copy(update={"master": None})}  # no cluster sees this folder
+    settings = run.settings.model_copy(update=plain | here)
+    run_request(work, Request(sources=[str(corpus)], settings=settings, until=LAST_STAGE), watch)
     return Tables(work)
 
 

@@ -14,9 +14,9 @@ from scor_core.features.periods import Window
 from scor_core.features.snapshot import Snapshot
 from scor_core.features.structure import pair_structure, shared_neighbours
 from scor_core.graph import TYPE_CLASSES
+from scor_core.stores import replacing
 from scor_core.training.batches import hard_rows, hardness
 from scor_core.training.contract import Fitted, Lesson, Model
-from scor_core.workfolder.folder import replacing
 
 LEAVES, ROUNDS = (15, 63), (100, 200, 400)
 """The validation window chooses among these."""

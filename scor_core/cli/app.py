@@ -1,11 +1,12 @@
 """The commands. Each imports what it needs when it is called, so that `scor --help` answers at once."""
 
+import errno
 import sys
 
 import typer
 
 from scor_core.cli import auditing, evaluating, explaining, exporting, forecasting, reading, reporting, review, running
-from scor_core.engines.privacy import stay_on_this_machine
+from scor_core.engines.privacy import send_no_reports
 from scor_core.errors import ScorError
 
 app = typer.Typer(
@@ -29,6 +30,7 @@ for command in (
     exporting.export,
     reading.inspect,
     reading.extract,
+    running.clean,
     running.jars,
 ):
     app.command()(command)
@@ -37,10 +39,16 @@ app.add_typer(review.app, name="review")
 
 def main() -> None:
     """The `scor` command. A fault that the user can mend is a message, not a traceback."""
-    stay_on_this_machine()
+    send_no_reports()
     try:
         app()
     except ScorError as error:
         from scor_core.cli.output import printable
 
         sys.exit("\n".join(map(printable, str(error).split("\n"))))
+    except OSError as error:
+        from scor_core.engines.failures import DISK_FULL
+
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        sys.exit(DISK_FULL)

@@ -33,7 +33,7 @@ def audit(
     from scor_core.audit import checks
     from scor_core.audit.rebuild import check_rebuildable
     from scor_core.cli.progress import StageBars
-    from scor_core.engines.job import Progress
+    from scor_core.engines.progress import Progress
     from scor_core.query.results import Results
     from scor_core.workfolder.manifest import settled_run
 

@@ -97,7 +97,7 @@ def write_table(rows: "pa.Table", to: Path, overwrite: bool) -> None:
 @contextmanager
 def drafting(to: Path, overwrite: bool) -> Iterator[Path]:
     """A draft that takes the place of one of the user's files once it is whole."""
-    from scor_core.workfolder.folder import replacing
+    from scor_core.stores import replacing
 
     if to.exists() and not overwrite:
         raise ScorError(f"{to} exists, and may hold your edits. Choose another path, or add --overwrite.")

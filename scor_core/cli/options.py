@@ -11,7 +11,7 @@ Sources = Annotated[
         metavar="SOURCE...", help="Files or folders of papers. `scor run` also takes arxiv:CATEGORY and openalex:QUERY."
     ),
 ]
-Work = Annotated[str, Option("--work", metavar="DIR", help="The work folder.")]
+Work = Annotated[str, Option("--work", metavar="DIR", help="The work folder: a path, or s3://BUCKET/PATH.")]
 Profile = Annotated[Path | None, Option("--config", metavar="FILE", help="A TOML profile of settings.")]
 Overrides = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="One setting. May be repeated.")]
 AsOf = Annotated[

@@ -7,7 +7,7 @@ from rich import progress as bars
 from rich.console import Console
 
 from scor_core.cli.output import printable
-from scor_core.engines.job import Progress
+from scor_core.engines.progress import Progress
 from scor_core.fitness import corpus_warnings
 from scor_core.workfolder.run import Run
 

@@ -17,6 +17,7 @@ def report(
     as_json: AsJson = False,
 ) -> None:
     """Write one HTML file that works offline: forecasts with evidence, concepts, the backtest and the corpus."""
+    from scor_core import stores
     from scor_core.query.results import Results
     from scor_core.report.page import render, report_facts
 
@@ -25,6 +26,7 @@ def report(
     with drafting(path, overwrite or to is None) as draft:
         say("Gathering the evidence...", aside=True)
         draft.write_text(render(report_facts(results)), encoding="utf-8")
+    stores.save(path)
     if as_json:
         print_json([{"path": path, "bytes": path.stat().st_size}])
     else:

@@ -94,7 +94,7 @@ def import_labels(
     from scor_core.review.pairs import VERDICT, type_pairs
 
     results = Results.open(work)
-    if (results.work.root / label_file(name)).exists() and not overwrite:
+    if not overwrite and results.work.read(label_file(name), LabelSet):
         raise ScorError(f"The label set {name} exists. Choose another --name, or add --overwrite.")
     tested = type_pairs(results.tables, results.cutoffs.test)
     labels = LabelSet.from_sheet(_read(sheet, (VERDICT, "extracted_type"), overrides), tested, results.cutoffs.test)

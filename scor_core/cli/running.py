@@ -1,7 +1,7 @@
 """The commands that run the pipeline, and tell how far it has come."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
@@ -9,14 +9,20 @@ from scor_core.cli.evaluating import evaluate
 from scor_core.cli.forecasting import forecast
 from scor_core.cli.options import AsJson, Overrides, Profile, Sources, Work
 from scor_core.cli.output import print_json, print_table, say
+from scor_core.errors import ScorError
 from scor_core.stages import STAGES, stage_named
+
+if TYPE_CHECKING:
+    from scor_core.config import Settings
 
 Until = Annotated[str, Option(metavar="STAGE", help=f"The last stage to run: {', '.join(s.name for s in STAGES)}.")]
 
 
 def run(
     sources: Sources,
-    work: Work,
+    work: Annotated[
+        str | None, Option(metavar="DIR", help="The work folder: a path, or s3://BUCKET/PATH. A profile may name it.")
+    ] = None,
     profile: Profile = None,
     overrides: Overrides = None,
     until: Until = STAGES[-1].name,
@@ -26,7 +32,12 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Run the pipeline, from papers to forecasts. Finished stages are skipped."""
-    _run(sources, work, profile, [*(overrides or []), *["reuse_model=true"] * reuse_model], until)
+    from scor_core.config.loading import load_settings
+
+    settings = load_settings(profile, [*(overrides or []), *["reuse_model=true"] * reuse_model])
+    if not (work := work or settings.work):
+        raise ScorError("Name the work folder with --work DIR.")
+    _run(sources, work, settings, until)
     status(work, as_json)
     if until == STAGES[-1].name:
         say(f"Next: scor forecast --work {work}, and scor evaluate --work {work}", aside=True)
@@ -34,9 +45,10 @@ def run(
 
 def demo(work: Work = "scor-demo", overrides: Overrides = None, as_json: AsJson = False) -> None:
     """Run the pipeline on a generated sample corpus, and print its forecasts and backtest."""
-    from scor_core.errors import ScorError
+    from scor_core.config.loading import load_settings
     from scor_core.sample_corpus import write_sample_corpus
-    from scor_core.workfolder.folder import WorkFolder, replacing
+    from scor_core.stores import location_of, replacing, save
+    from scor_core.workfolder.folder import WorkFolder
     from scor_core.workfolder.run import Request
 
     folder = WorkFolder.create(work)
@@ -45,8 +57,9 @@ def demo(work: Work = "scor-demo", overrides: Overrides = None, as_json: AsJson 
         raise ScorError(f"{work} holds a run on other papers, which the demo would replace. Choose another --work.")
     with replacing(corpus) as draft:
         write_sample_corpus(draft)
+    save(corpus)
     say("This corpus is generated. Its papers are not real, so its forecasts only show how scor works.", aside=as_json)
-    _run([str(corpus)], work, None, overrides or [], STAGES[-1].name, warn=False)
+    _run([location_of(corpus)], work, load_settings(None, overrides or []), STAGES[-1].name, warn=False)
     forecast(work, top=10, as_json=as_json)
     say(aside=as_json)
     evaluate(work, as_json=as_json)
@@ -70,39 +83,55 @@ def status(work: Work, as_json: AsJson = False) -> None:
         say(f"Warning: {warning}", style="yellow")
 
 
-def jars() -> None:
+def clean(
+    work: Work,
+    dry_run: Annotated[bool, Option("--dry-run", help="Only say what would be freed.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Delete the old versions of tables, and what killed runs left. The published results stay."""
+    from scor_core.workfolder import cleaning
+    from scor_core.workfolder.folder import WorkFolder
+
+    freed = cleaning.clean(WorkFolder.open(work), dry_run=dry_run)
+    if as_json:
+        print_json({"folder": folder, "bytes": size, "deleted": not dry_run} for folder, size in freed.most_common())
+        return
+    if freed:
+        print_table(["folder", "MB"], ([folder, f"{size / 1e6:,.1f}"] for folder, size in freed.most_common()), left=1)
+    say(f"{'Would free' if dry_run else 'Freed'} {freed.total() / 1e6:,.1f} MB.")
+
+
+def jars(s3: Annotated[bool, Option("--s3", help="With those for a work folder in a store.")] = False) -> None:
     """Print the jars that spark-submit needs for --jars. The first call downloads them."""
     from scor_core.engines.jars import spark_jars
     from scor_core.engines.java import check_java
 
     check_java()
-    print(",".join(map(str, spark_jars())))
+    print(",".join(map(str, spark_jars(s3=s3))))
 
 
-def _run(
-    sources: list[str], work: str, profile: Path | None, overrides: list[str], until: str, *, warn: bool = True
-) -> None:
+def _run(sources: list[str], work: str, settings: "Settings", until: str, *, warn: bool = True) -> None:
     """Checks everything that can be checked before the work folder is touched, and then runs."""
     from scor_core.cli.progress import EarlyWarnings, StageBars
-    from scor_core.config.loading import load_settings
     from scor_core.engines.launcher import run_request
     from scor_core.harvest.download import harvest, service_for
     from scor_core.sources.files import source_files
     from scor_core.sources.records import check_sources
+    from scor_core.stores import location_of, path_of
     from scor_core.workfolder.fitted import reusable_live_model
     from scor_core.workfolder.folder import WorkFolder
     from scor_core.workfolder.run import Request, Run
 
-    settings, last = load_settings(profile, overrides), stage_named(until)
+    last = stage_named(until)
     if settings.reuse_model:
         reusable_live_model(Run(WorkFolder.open(work), Request(sources=[], settings=settings)))
     services = {source: service for source in sources if (service := service_for(source, settings.harvest))}
     if files := [source for source in sources if source not in services]:
         check_sources(source_files(files), settings)
-    folder, paths = WorkFolder.create(work), {Path(source).expanduser().resolve() for source in files}
+    folder, paths = WorkFolder.create(work), set(map(path_of, files))
     with StageBars() as bars:
         paths |= {harvest(service, folder, settings.harvest, bars) for service in services.values()}
-        request = Request(sources=sorted(map(str, paths)), settings=settings, until=last.name)
+        request = Request(sources=sorted(map(location_of, paths)), settings=settings, until=last.name)
         ran = run_request(folder, request, EarlyWarnings(Run(folder, request), bars) if warn else bars)
     if not ran:
         say("Every stage is up to date, so all were skipped.", aside=True)

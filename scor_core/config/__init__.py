@@ -3,7 +3,7 @@
 from datetime import date
 from itertools import pairwise
 
-from pydantic import Field, NonNegativeInt, field_validator
+from pydantic import ByteSize, Field, NonNegativeInt, field_validator
 
 from scor_core.config.benchmark import BenchSettings, PoolSettings
 from scor_core.config.concepts import ConceptSettings
@@ -26,6 +26,8 @@ from scor_core.config.sources import Columns, SourceSettings
 class Settings(Section):
     """The settings of one run."""
 
+    work: str | None = Field(None, exclude=True)
+    """The work folder of `scor run`, where --work is not given."""
     cutoffs: Listed[date] | None = None
     """Training cutoffs, then the validation, test and live ones. Unset: counted back from the corpus's end."""
     horizon_months: int = Field(12, ge=1, le=120)
@@ -33,6 +35,8 @@ class Settings(Section):
     seed: NonNegativeInt = Field(17, lt=2**31)
     reuse_model: bool = False
     """Whether the last live model forecasts from the new papers as it is, instead of being fitted again."""
+    memory: ByteSize | None = Field(None, gt=0)
+    """The most that a run plans to use of this machine's, such as 12GB. Unset: all that it may use."""
 
     harvest: HarvestSettings = HarvestSettings()
     columns: Columns = Columns()

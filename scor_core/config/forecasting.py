@@ -111,6 +111,8 @@ class ForecasterSettings(Schedule):
     weight_decay: NonNegativeFloat = 0.1
     checkpoints: PositiveInt = 4
     learning_rate: PositiveFloat = 3e-3
+    bf16: bool | None = None
+    """Whether training multiplies in bfloat16. Unset: on a GPU that can."""
 
 
 class ScoreSettings(Section):

@@ -2,9 +2,9 @@
 
 from typing import Self
 
-from pydantic import Field, HttpUrl, NonNegativeInt, PositiveFloat, PositiveInt, field_validator, model_validator
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, field_validator, model_validator
 
-from scor_core.config.section import Section
+from scor_core.config.section import Section, without_secrets
 
 
 class LlmSettings(Section):
@@ -43,13 +43,10 @@ class LlmSettings(Section):
 
     @field_validator("url")
     @classmethod
-    def _holds_no_secret(cls, url: str | None) -> str | None:
-        if url is not None:
-            if not url.startswith(("http://", "https://")):
-                raise ValueError("give it in full, as in http://127.0.0.1:8000/v1")
-            if "@" in url or HttpUrl(url).query:
-                raise ValueError("settings are stored, so put the key in the environment variable SCOR_LLM_KEY")
-        return url
+    def _is_plain(cls, url: str | None) -> str | None:
+        if url is not None and not url.startswith(("http://", "https://")):
+            raise ValueError("give it in full, as in http://127.0.0.1:8000/v1")
+        return url and without_secrets(url, "the environment variable SCOR_LLM_KEY")
 
     @model_validator(mode="after")
     def _names_a_model(self) -> Self:

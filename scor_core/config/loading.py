@@ -1,5 +1,6 @@
 """From a TOML profile and KEY=VALUE overrides to checked settings."""
 
+import re
 import tomllib
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
@@ -55,6 +56,7 @@ def _apply(override: str, values: dict[str, Any]) -> None:
 def _explain(error: ErrorDetails) -> str:
     key = ".".join(map(str, error["loc"]))
     if error["type"] != "extra_forbidden":
-        return f"The setting {key} cannot be {error['input']!r}: {error['msg'].removeprefix('Value error, ')}."
+        given = re.sub(r"(?<=://).*(?=@)|(?<=\?)\w+=.*", "...", repr(error["input"]))  # an address may hold a secret
+        return f"The setting {key} cannot be {given}: {error['msg'].removeprefix('Value error, ')}."
     near = get_close_matches(key, list(setting_names(Settings())), n=1, cutoff=0.5)
     return f"There is no setting {key}." + (f" Did you mean {near[0]}?" if near else "")

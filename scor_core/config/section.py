@@ -27,6 +27,13 @@ UserFolder = Annotated[Path, AfterValidator(lambda path, info: _anchored(path, f
 """Made absolute, so that a job that starts elsewhere finds the same one."""
 
 
+def without_secrets(address: str, place: str = "the environment") -> str:
+    """Settings are stored in the work folder, so an address may hold no password or token."""
+    if set(address) & set("@?"):
+        raise ValueError(f"settings are stored, so put the key in {place}")
+    return address
+
+
 def _split_at_commas(items: Any) -> Any:
     return [item.strip() for item in items.split(",")] if isinstance(items, str) else items
 

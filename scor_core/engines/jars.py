@@ -1,4 +1,4 @@
-"""The Delta and GraphFrames jars, which their Python packages do not hold."""
+"""The jars that pyspark does not hold: Delta's, GraphFrames' and, for a work folder in a store, S3's."""
 
 import os
 import shutil
@@ -10,8 +10,9 @@ from tempfile import TemporaryDirectory
 
 from scor_core.engines.java import check_java
 from scor_core.errors import ScorError
+from scor_core.machine import cache_folder
 
-_GROUPS = ("io.delta_", "io.graphframes_", "io.unitycatalog_")
+_GROUPS = ("io.delta_", "io.graphframes_", "io.unitycatalog_", "org.apache.hadoop_hadoop-aws", "software.amazon.")
 """Spark ships the rest of what the resolver brings."""
 
 _SHIPPED_WITH_SPARK = (
@@ -23,28 +24,31 @@ _SHIPPED_WITH_SPARK = (
 )
 
 
-def jar_folder() -> Path:
-    """Where the jars that match the installed packages are cached."""
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    return cache / "scor" / f"delta-{version('delta-spark')}-graphframes-{version('graphframes-py')}"
+def spark_jars(*, s3: bool = False) -> list[Path]:
+    """The paths of those that match the installed packages. The first call on a machine downloads them."""
+    delta, graphframes = version("delta-spark"), version("graphframes-py")
+    wanted = {
+        f"delta-{delta}-graphframes-{graphframes}": (
+            f"io.delta:delta-spark_4.1_2.13:{delta},io.graphframes:graphframes-spark4_2.13:{graphframes}"
+        )
+    }
+    if s3:
+        hadoop = next(_spark_home().glob("jars/hadoop-client-api-*.jar")).stem.rpartition("-")[-1]
+        wanted[f"hadoop-aws-{hadoop}"] = f"org.apache.hadoop:hadoop-aws:{hadoop}"
+    for name, packages in wanted.items():
+        if not (cache_folder() / name).is_dir():
+            _download(packages, cache_folder() / name)
+    return [jar for name in wanted for jar in sorted((cache_folder() / name).glob("*.jar"))]
 
 
-def spark_jars() -> list[Path]:
-    """The jars' paths. The first call on a machine downloads them."""
-    folder = jar_folder()
-    if not folder.is_dir():
-        _download(folder)
-    return sorted(folder.glob("*.jar"))
+def _spark_home() -> Path:
+    return Path(str(distribution("pyspark").locate_file("pyspark")))
 
 
-def _download(folder: Path) -> None:
+def _download(packages: str, folder: Path) -> None:
     check_java()
     folder.parent.mkdir(parents=True, exist_ok=True)
-    spark_home = Path(str(distribution("pyspark").locate_file("pyspark")))
-    packages = (
-        f"io.delta:delta-spark_4.1_2.13:{version('delta-spark')},"
-        f"io.graphframes:graphframes-spark4_2.13:{version('graphframes-py')}"
-    )
+    spark_home = _spark_home()
     with TemporaryDirectory(dir=folder.parent) as scratch:
         nothing, ivy, kept = Path(scratch, "nothing.py"), Path(scratch, "ivy"), Path(scratch, "kept")
         nothing.touch()

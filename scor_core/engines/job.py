@@ -2,30 +2,29 @@
 
 import os
 import re
-import signal
 import sys
 import time
 import traceback
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, field
 from datetime import date
 from importlib import import_module
 from pathlib import Path
-from threading import Thread
 
-import psutil
-from pydantic import BaseModel
-
+from scor_core import stores
 from scor_core.config import Settings
 from scor_core.config.loading import load_settings
 from scor_core.cutoffs import Cutoffs
 from scor_core.engines.memory import PeakMemory
+from scor_core.engines.parent import LEASE_VARIABLE, die_with_parent, is_child, is_launched
+from scor_core.engines.progress import PROGRESS_FILE, Progress
 from scor_core.errors import ScorError
 from scor_core.stages import STAGES, Stage, stage_named, stages_until
-from scor_core.workfolder.folder import LOCK_VARIABLE, WorkFolder
+from scor_core.workfolder.folder import WorkFolder
+from scor_core.workfolder.lock import locked, working_for
 from scor_core.workfolder.manifest import publish
 from scor_core.workfolder.records import (
     StageRecord,
@@ -33,23 +32,12 @@ from scor_core.workfolder.records import (
     is_current,
     last_record,
     pending_stages,
+    store_request,
     table_version,
 )
 from scor_core.workfolder.run import Request, Run
 
-PROGRESS_FILE = "logs/progress.json"
-
-
-class Progress(BaseModel):
-    """What a job tells the command that started it."""
-
-    stage: str
-    step: str = ""
-    done: int = 0
-    total: int = 0
-    notices: list[str] = []
-    """Every line that the stage has asked to have shown."""
-    failure: str | None = None
+REPORT_EVERY_SECONDS = 0.5
 
 
 @dataclass
@@ -66,7 +54,12 @@ class Job:
 
     def __post_init__(self) -> None:
         self.fingerprint = fingerprint(self.run, self.stage)
-        self.files = self.run.work.files(self.stage.name, self.fingerprint)
+        self._reported: tuple[str | None, float] = None, 0.0
+
+    @property
+    def files(self) -> Path:
+        """The folder of the stage's own files."""
+        return self.run.work.files(self.stage.name, self.fingerprint)
 
     @property
     def settings(self) -> Settings:
@@ -81,7 +74,7 @@ class Job:
         return self.run.cutoffs
 
     def files_of(self, stage: str) -> Path:
-        """The folder of an earlier stage's files."""
+        """The folder of an earlier stage's files. Fetch what you need of it."""
         record = last_record(self.run.work, stage)
         assert record is not None
         return self.run.work.files(stage, record.fingerprint)
@@ -93,8 +86,11 @@ class Job:
 
     def report(self, step: str, done: int = 0, total: int = 0) -> None:
         """Moves the stage's progress bar."""
-        progress = Progress(stage=self.stage.name, step=step, done=done, total=total, notices=self.notices)
-        self.run.work.write(PROGRESS_FILE, progress)
+        last_step, at = self._reported
+        if not step or step != last_step or time.time() - at > REPORT_EVERY_SECONDS:
+            self._reported = step, time.time()
+            progress = Progress(stage=self.stage.name, step=step, done=done, total=total, notices=self.notices)
+            self.run.work.write(PROGRESS_FILE, progress)
 
     def announce(self, notice: str) -> None:
         """Shows the user a line now, such as what the next step will cost."""
@@ -107,16 +103,17 @@ Engine = Callable[[Run], AbstractContextManager[Callable[[Run, Stage], Job]]]
 """Starts Spark or Ray for a run, and yields the maker of its jobs."""
 
 
-def serve(engine: Engine, stage_names: Sequence[str] = ()) -> None:
+def serve(engine: Engine, stage_names: Sequence[str] = (), *, has_user_files: bool = True) -> None:
     """The main() of a job: runs the given stages, or those on the command line, in one process."""
     arguments = _arguments(stage_names)
     last, work = arguments.stages[-1], None
-    if LOCK_VARIABLE in os.environ:
-        Thread(target=_die_with_parent, daemon=True).start()
+    die_with_parent()
     try:
         work = WorkFolder.create(arguments.work) if arguments.sources else WorkFolder.open(arguments.work)
-        with work.locked():
-            run = _run_for(arguments, work)
+        with _hold_on(work):
+            run = Run(work, _request(arguments, work), has_user_files)
+            if not is_launched():
+                store_request(run)
             stages = [stages_until(name, run.settings)[-1] for name in arguments.stages]
             with engine(run) as job_for:
                 for stage in stages:
@@ -131,8 +128,9 @@ def serve(engine: Engine, stage_names: Sequence[str] = ()) -> None:
         if not mendable:
             raise
         message = str(error) if type(error) is ScorError else mendable[-1]
-        if work and LOCK_VARIABLE in os.environ:
-            work.write(PROGRESS_FILE, Progress(stage="", failure=message))
+        if work and is_launched():
+            with suppress(ScorError):
+                work.write(PROGRESS_FILE, Progress(stage="", failure=message))
         sys.exit(message)
 
 
@@ -148,23 +146,28 @@ def _arguments(stage_names: Sequence[str]) -> Namespace:
     return parser.parse_args()
 
 
-def _run_for(arguments: Namespace, work: WorkFolder) -> Run:
-    if not (arguments.sources or arguments.config or arguments.set):
-        return Run.stored_in(work)
+def _hold_on(work: WorkFolder) -> AbstractContextManager[object]:
+    if is_child():
+        return nullcontext()
+    return working_for(work, os.environ[LEASE_VARIABLE]) if is_launched() else locked(work)
+
+
+def _request(arguments: Namespace, work: WorkFolder) -> Request:
     stored = work.read("request.json", Request) if arguments.sources else Run.stored_in(work).request
-    sources = [str(Path(source).resolve()) for source in arguments.sources]
-    request = Request(
+    if stored and not (arguments.sources or arguments.config or arguments.set):
+        return stored
+    sources = [stores.location_of(stores.path_of(source)) for source in arguments.sources]
+    return Request(
         sources=stored.sources if stored and not sources else sources,
         settings=load_settings(arguments.config, arguments.set, stored.settings if stored else None),
         until=arguments.stages[-1],
+        user_files=stored.user_files if stored else {},
     )
-    work.write("request.json", request)
-    return Run(work, request)
 
 
 def _check_inputs(run: Run, stage: Stage) -> None:
     """Raises unless the stage's inputs are current. Once papers are in, unfit cutoffs fail before the long stages."""
-    if LOCK_VARIABLE not in os.environ:
+    if not is_launched():
         pending = {earlier.name for earlier in pending_stages(run, stages_until(stage.name, run.settings))}
         if missing := [name for name in stage.after if name in pending]:
             raise ScorError(f"{stage.name} needs the results of {' and '.join(missing)}, which must run first.")
@@ -178,11 +181,13 @@ def _check_inputs(run: Run, stage: Stage) -> None:
 
 def _execute(job: Job) -> None:
     work, stage = job.run.work, job.stage
-    job.files.mkdir(parents=True, exist_ok=True)
+    stores.fetch(job.files).mkdir(parents=True, exist_ok=True)
     job.report("")
     started = time.monotonic()
     with PeakMemory() as memory:
         import_module(f"{stage.engine}.{stage.name}").run(job)
+    (job.files / "finished").touch()  # a store has no empty folders
+    stores.save(job.files)
     record = StageRecord(
         fingerprint=job.fingerprint,
         cutoffs=job.cutoff_digests,
@@ -194,12 +199,3 @@ def _execute(job: Job) -> None:
         peak_memory_mb=memory.megabytes,
     )
     work.write(f"stages/{stage.name}.json", record)
-
-
-def _die_with_parent() -> None:
-    """Standard input is a pipe from `scor run`. It closes when that command ends, however it ends."""
-    os.read(sys.stdin.fileno(), 1)
-    for process in psutil.Process().children(recursive=True):
-        with suppress(psutil.Error):
-            process.kill()
-    os.killpg(0, signal.SIGKILL)

@@ -1,5 +1,6 @@
 """The backtest of the lists that users read: the forecasts table, by chance and by surprise."""
 
+from collections import Counter
 from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
@@ -11,7 +12,7 @@ from scor_core.evaluation.metrics import TOP_KS
 from scor_core.evaluation.outcomes import Outcome
 from scor_core.evaluation.rankings import top_of_ranking
 from scor_core.evaluation.resampling import Resampled, concept_draws
-from scor_core.features.loading import load_ambiguous, load_rows, table_keys
+from scor_core.features.loading import load_ambiguous, load_pool, load_rows, table_keys
 from scor_core.features.pairs import Keys, find_keys, pair_ends
 from scor_core.features.rows import Rows
 from scor_core.graph import TASKS
@@ -19,13 +20,28 @@ from scor_core.scoring.best import RANKINGS
 from scor_core.scoring.scorer import Scorer
 from scor_core.workfolder.tables import Tables
 
+PAIRS_A_COUNT = 5_000_000
+
 
 def population_outcomes(tables: Tables, cutoff: date, seed: int) -> Iterator[Outcome]:
-    """How many pairs were eligible, and how many had the event."""
+    """How many pairs were eligible, how many had the event, and the share of those that the pool holds."""
+    positives = {}
     for task in TASKS:
         rows = load_rows(tables, cutoff, task)
         outcome = Outcome(cutoff=cutoff, task=task, model="population", seed=seed)
-        outcome.add({"pairs": round(rows.weight.sum())} | ({} if task == "T2" else {"positives": rows.label.sum()}))
+        outcome.add({"pairs": round(rows.weight.sum())})
+        if task != "T2":
+            positives[task] = rows.keys[rows.positive]
+            outcome.add({"positives": len(positives[task])})
+        yield outcome
+    held = Counter[str]()
+    for keys in load_pool(tables, cutoff, PAIRS_A_COUNT):
+        keys.sort()
+        held.update({task: find_keys(keys, wanted)[0].sum() for task, wanted in positives.items()})
+    for task, wanted in positives.items():
+        outcome = Outcome(cutoff=cutoff, task=task, model="pool", seed=seed)
+        outcome.add({"candidate_recall": held[task] / len(wanted)} if len(wanted) else {})
+        outcome.add({"pairs": tables.rows("candidates", cutoff)})
         yield outcome
 
 

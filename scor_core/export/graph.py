@@ -78,7 +78,7 @@ class Subgraph:
         if len(rows) > MOST_LINKS:
             raise ScorError(
                 f"These concepts have {len(rows):,} links, and a graph file takes up to {MOST_LINKS:,}. Lower --top, "
-                f"or read the whole graph from {self.tables.work.table('cooccurrence_edges')}."
+                f"or read the whole graph from {self.tables.work.location}/tables/cooccurrence_edges."
             )
         return rows
 

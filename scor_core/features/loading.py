@@ -1,5 +1,6 @@
 """From a cutoff's rows in the Delta tables to arrays. The result does not depend on the order of the rows."""
 
+from collections.abc import Iterator
 from datetime import date
 
 import numpy as np
@@ -101,3 +102,8 @@ def _floats(column: pa.ChunkedArray) -> Floats:
 
 def _age(days: pa.ChunkedArray, cutoff: date) -> Floats:
     return _floats(pc.days_between(days, cutoff))
+
+
+def load_pool(tables: Tables, cutoff: date, pairs_a_batch: int) -> Iterator[Keys]:
+    """A cutoff's candidates, in batches and in no particular order."""
+    return map(table_keys, tables.batches("candidates", ["u", "v"], cutoff, pairs_a_batch))

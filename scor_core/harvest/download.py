@@ -12,14 +12,16 @@ from pathlib import Path
 import requests
 
 from scor_core.config.harvest import HarvestSettings
-from scor_core.engines.job import Progress
+from scor_core.engines.progress import Progress
 from scor_core.errors import ScorError
 from scor_core.harvest.arxiv import Arxiv
 from scor_core.harvest.client import RESUMES, Client
 from scor_core.harvest.openalex import OpenAlex
 from scor_core.harvest.service import BadRequest, Glitch, Page, Service
 from scor_core.harvest.state import FOLDER, Harvest, Listing, state_file
-from scor_core.workfolder.folder import WorkFolder, replacing
+from scor_core.stores import fetch, replacing, save
+from scor_core.workfolder.folder import WorkFolder
+from scor_core.workfolder.lock import locked
 
 SERVICES: dict[str, Callable[[str, HarvestSettings], Service]] = {"arxiv": Arxiv, "openalex": OpenAlex}
 RESTARTS = 3
@@ -39,7 +41,7 @@ def service_for(source: str, settings: HarvestSettings) -> Service | None:
 
 def harvest(service: Service, work: WorkFolder, settings: HarvestSettings, watch: Callable[[Progress], None]) -> Path:
     """The folder of a query's pages, after any that are new have been added."""
-    with work.locked(), requests.Session() as session:
+    with locked(work), requests.Session() as session:
         download = _Download(service, work, settings, session, watch)
         if not download.is_fresh():
             download.run()
@@ -58,7 +60,7 @@ class _Download:
         self.service, self.work, self.settings, self.watch = service, work, settings, watch
         self.client = Client(service, settings, session, self._announce)
         self.progress = Progress(stage=service.name)
-        self.folder = work.root / FOLDER / service.name
+        self.folder = fetch(work.root / FOLDER / service.name)
         self.pages = sorted(self.folder.glob("[0-9]" * 6 + f"{service.suffix}.gz"))
         self.state = work.read(state_file(service.name), Harvest) or Harvest()
         if len(self.pages) < self.state.pages:  # the user has deleted some, so everything is listed again
@@ -130,6 +132,7 @@ class _Download:
             self.pages.append(self.folder / f"{number:06}{self.service.suffix}.gz")
             with replacing(self.pages[-1]) as draft:
                 draft.write_bytes(gzip.compress(self.service.pack(new), compresslevel=6))
+            save(self.pages[-1])
         self.held.update(page.records)
         self.state.repeats += len(page.records) - len(new)
         step = f"{listing.records:,}" + (f" of {listing.total:,} records" if listing.total else " records")

@@ -4,6 +4,7 @@ from datetime import date, datetime
 
 from pydantic import BaseModel
 
+from scor_core import stores
 from scor_core.harvest.service import Page
 from scor_core.workfolder.folder import WorkFolder
 
@@ -65,5 +66,5 @@ def state_file(name: str) -> str:
 
 def harvests(work: WorkFolder) -> dict[str, Harvest]:
     """Every download that a work folder has begun, by name."""
-    names = sorted(path.stem for path in work.root.glob(state_file("[!.]*")))
+    names = sorted(path.stem for path in stores.entries(work.root / FOLDER) if path.match("[!.]*.json"))
     return {name: state for name in names if (state := work.read(state_file(name), Harvest))}

@@ -6,11 +6,11 @@ from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from deltalake import DeltaTable, write_deltalake
 
 from scor_core.concepts.reading import Definition, Mention, Reading
 from scor_core.relations.evidence import Paper
 from scor_core.workfolder.folder import WorkFolder
+from scor_core.workfolder.tables import Tables
 
 _TEXT = pa.string()
 _SCHEMAS = {
@@ -36,10 +36,10 @@ def read_papers(work: WorkFolder, ids: Sequence[str]) -> Iterator[tuple[str, dat
 
 def write_rows(work: WorkFolder, name: str, rows: list[dict[str, Any]]) -> None:
     """Replaces the rows of one of the LLM stages' tables."""
-    write_deltalake(work.table(name), pa.Table.from_pylist(rows, _SCHEMAS[name]), mode="overwrite")
+    Tables(work).write(name, pa.Table.from_pylist(rows, _SCHEMAS[name]))
 
 
 def _rows(work: WorkFolder, name: str, ids: Sequence[str]) -> Iterator[dict[str, Any]]:
     wanted = pc.field("paper_id").isin(pa.array(ids, _TEXT))
-    for batch in DeltaTable(work.table(name)).to_pyarrow_dataset().to_batches(filter=wanted, batch_size=1000):
+    for batch in Tables(work).read(name, where=wanted).to_batches(1000):
         yield from batch.to_pylist()

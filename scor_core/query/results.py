@@ -7,6 +7,7 @@ from typing import Self
 
 import pyarrow.compute as pc
 
+from scor_core import stores
 from scor_core.cutoffs import Cutoffs
 from scor_core.errors import ScorError
 from scor_core.query.backtest import Backtest
@@ -47,7 +48,7 @@ class Results:
         """For what a pack cannot answer."""
         if self.manifest.packed_concepts:
             raise ScorError(
-                f"{self.work.root} is a pack, which holds only the live forecasts and their evidence. "
+                f"{self.work.location} is a pack, which holds only the live forecasts and their evidence. "
                 "This needs the work folder that it was made from."
             )
         return self
@@ -58,4 +59,4 @@ class Results:
 
     def scorer_folder(self, cutoff: date) -> Path:
         """The saved states and heads of the test or the live cutoff."""
-        return self.work.files("score", self.manifest.fingerprints["score"]) / str(cutoff)
+        return stores.fetch(self.work.files("score", self.manifest.fingerprints["score"]) / str(cutoff))

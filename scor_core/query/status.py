@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from scor_core.engines.job import PROGRESS_FILE, Progress
+from scor_core.engines.progress import PROGRESS_FILE, Progress
 from scor_core.errors import ScorError
 from scor_core.fitness import corpus_warnings
 from scor_core.harvest.state import Harvest, harvests
 from scor_core.stages import stages_for
 from scor_core.workfolder.folder import WorkFolder
+from scor_core.workfolder.lock import is_busy
 from scor_core.workfolder.records import last_record, pending_stages
 from scor_core.workfolder.run import Request, Run
 
@@ -24,7 +25,7 @@ def stage_states(location: str) -> list[dict[str, Any]]:
         outdated = pending_stages(run, stages)
     except ScorError:  # the sources have gone, or allow no cutoffs; the records still say what was done
         outdated = []
-    progress = work.read(PROGRESS_FILE, Progress) if work.is_busy() else None
+    progress = work.read(PROGRESS_FILE, Progress) if is_busy(work) else None
     for stage in stages:
         record = last_record(work, stage.name)
         state = "pending" if record is None else "stale" if stage in outdated else "done"

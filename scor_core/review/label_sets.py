@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 from pydantic import BaseModel
 
+from scor_core import stores
 from scor_core.errors import ScorError
 from scor_core.evaluation.metrics import task_figures
 from scor_core.features.rows import Rows
@@ -61,7 +62,7 @@ class LabelSet(BaseModel):
         """A stored label set, which must be about this cutoff."""
         found = work.read(label_file(name), cls)
         if found is None:
-            names = ", ".join(sorted(path.stem for path in work.root.glob("labels/*.json"))) or "none"
+            names = ", ".join(sorted(path.stem for path in stores.entries(work.root / "labels"))) or "none"
             raise ScorError(f"There is no label set {name} (found: {names}). Make one with: scor review import")
         if found.cutoff != cutoff:
             raise ScorError(

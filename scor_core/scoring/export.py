@@ -12,7 +12,7 @@ from scor_core.features.structure import STRUCTURE_WIDTH, Structure
 from scor_core.models.network import PairModel
 from scor_core.models.plus import SweepNetwork
 from scor_core.scoring.calibration import CALIBRATION_FILE, Calibration
-from scor_core.training.plus import NETWORKS
+from scor_core.training.plus import NETWORKS, forecaster_stamp
 from scor_core.training.state import read_state
 
 
@@ -22,7 +22,7 @@ def load_networks(weights: Path, snapshot: Snapshot, settings: Settings) -> dict
     for part, kind in NETWORKS.items():
         if (path := weights / f"{part}.safetensors").exists():
             networks[part] = kind("T2" if part == "type" else "T1", snapshot, settings).eval()
-            networks[part].load_state_dict(read_state(path)[1]["network"])
+            networks[part].load_state_dict(read_state(path, forecaster_stamp(settings))[1]["network"])
     return networks
 
 

@@ -1,9 +1,10 @@
-"""From the paths that a user names to the files that are read."""
+"""From the paths and URLs that a user names to the files that are read."""
 
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from scor_core import stores
 from scor_core.errors import ScorError
 
 SUFFIXES = (
@@ -28,9 +29,7 @@ def is_delta_table(path: Path) -> bool:
 def _files_of(source: str) -> list[Path]:
     if service := re.match(r"arxiv:|openalex:", source, re.IGNORECASE):
         raise ScorError(f"Only `scor run` downloads {service[0]} sources. Their pages then lie in DIR/harvest.")
-    if re.match(r"\w\w+://", source):
-        raise ScorError(f"{source} is not on this machine. Download the records, and name their file or folder.")
-    path = Path(source).expanduser().absolute()
+    path = stores.fetch(stores.path_of(source)) if stores.is_url(source) else Path(source).expanduser().absolute()
     try:
         if not source or not path.exists():
             raise ScorError(f"There is no file or folder {source!r}. Check the path.")

@@ -66,7 +66,7 @@ class Mixture:
         at, share = self.draw(rng)
         rows, tensor = self._window.rows[at], network.tensor
         features = tensor(self._window.features(network.pair_features)[at])
-        logits = network.logits(inputs, tensor(rows.u).long(), tensor(rows.v).long(), features)
+        logits = network.logits(inputs, tensor(rows.u).long(), tensor(rows.v).long(), features).float()
         return Batch(
             logits, tensor(rows.label).long(), tensor(rows.cooccurs), tensor(rows.direction), tensor(share).float()
         )

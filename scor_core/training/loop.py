@@ -15,6 +15,7 @@ from scor_core.features.periods import Window
 from scor_core.models.network import Network
 from scor_core.training.batches import Mixture
 from scor_core.training.objectives import Objective
+from scor_core.training.stamp import Stamp
 from scor_core.training.state import Log, TrainingState
 
 FEWEST_STEPS = 100
@@ -31,7 +32,10 @@ class Training:
     seed: int
     device: torch.device
     state_file: Path
+    stamp: Stamp
     on_step: Callable[[int, int], None] = lambda step, steps: None
+    bf16: bool = False
+    """Whether a step's matrix products are in bfloat16. Weights, losses and validation stay in float32."""
 
     @cached_property
     def windows(self) -> Sequence[Window]:
@@ -55,7 +59,7 @@ class Training:
             network.start_from(self.windows[-1])
         parameters = network.to(self.device).parameters()
         optimiser = torch.optim.AdamW(parameters, weight_decay=self.objective.schedule.weight_decay, fused=True)
-        state = TrainingState(network, optimiser)
+        state = TrainingState(network, optimiser, self.stamp)
         if is_resumed:
             state.restore(self.state_file)
         if state.log.chosen_step is None:
@@ -89,7 +93,9 @@ class Training:
             rng = np.random.default_rng([self.seed, step, part])
             torch.manual_seed(rng.integers(2**31))
             mixture, inputs = feeds[(step * schedule.micro_batches + part) % len(feeds)]
-            (self.objective.loss(mixture.batch(network, inputs, rng)) / schedule.micro_batches).backward()
+            with torch.autocast(self.device.type, torch.bfloat16, enabled=self.bf16):
+                batch = mixture.batch(network, inputs, rng)
+            (self.objective.loss(batch) / schedule.micro_batches).backward()
         if _world_size() > 1:
             _add_up_gradients(network)
         torch.nn.utils.clip_grad_norm_(network.parameters(), schedule.gradient_clip, foreach=True)

@@ -10,6 +10,7 @@ from scor_core.training.contract import Fitted, Lesson, Model
 from scor_core.training.loop import Training
 from scor_core.training.objectives import Balanced, Classes, Likelihood, Objective, rate_of
 from scor_core.training.selection import highest, macro_ap_near_best_auroc
+from scor_core.training.stamp import Stamp
 
 
 class NetworkModel(Model):
@@ -42,9 +43,8 @@ class NetworkModel(Model):
         for number, objective in enumerate(objectives):
             make = partial(self.network_for(lesson.task), lesson.task, lesson.training[-1].snapshot, lesson.settings)
             state_file = lesson.folder / f"{lesson.task}-{number}.safetensors"
-            training = Training(
-                make, objective, lambda: lesson.training, lesson.seed, lesson.device, state_file, lesson.on_step
-            )
+            how = lesson.seed, lesson.device, state_file, Stamp.of(lesson.settings, "model", "training")
+            training = Training(make, objective, lambda: lesson.training, *how, lesson.on_step)
             fits.append(training.fit(lesson.validation))
         chosen = [log.chosen for _, log in fits]
         number = chosen.index(best := objectives[0].choose(chosen))

@@ -28,6 +28,7 @@ from scor_core.training.loop import Training, logits_of
 from scor_core.training.network_model import network_scores
 from scor_core.training.objectives import Classes, Objective, log_loss
 from scor_core.training.selection import highest
+from scor_core.training.stamp import Stamp
 from scor_core.training.state import Log
 
 NETWORKS: dict[str, type[PairModel]] = {"link": LinkNetwork, "type": TypeNetwork, "sweep": SweepNetwork}
@@ -96,6 +97,10 @@ class TypeAndDirection(Classes):
         return torch.stack(losses).mean()
 
 
+def forecaster_stamp(settings: Settings) -> Stamp:
+    return Stamp.of(settings, "forecaster")
+
+
 @dataclass(frozen=True)
 class Course:
     """Fits hiscor-plus's networks on some finished windows, and on earlier ones cut from the latest snapshot."""
@@ -124,7 +129,8 @@ class Course:
         task, objective = ("T2" if part == "type" else "T1"), self.objective(part)
         make = partial(NETWORKS[part], task, self.latest.snapshot, self.settings)
         state_file, on_step = self.folder / f"{part}.safetensors", partial(self.on_step, part)
-        training = Training(make, objective, partial(self._windows, task), self.seed, self.device, state_file, on_step)
+        how = self.seed, self.device, state_file, forecaster_stamp(self.settings), on_step, self._is_bf16
+        training = Training(make, objective, partial(self._windows, task), *how)
         network, log = training.fit(validation.window(task, self.settings.training.rows) if validation else None, share)
         assert isinstance(network, PairModel)
         return network, log
@@ -142,6 +148,11 @@ class Course:
         return Calibration.fitted(
             window, logits_of(link, window), period.growth(self.settings.horizon_days), has_relations
         )
+
+    @property
+    def _is_bf16(self) -> bool:
+        asked = self.settings.forecaster.bf16
+        return self.device.type == "cuda" and torch.cuda.is_bf16_supported(False) if asked is None else asked
 
     def _windows(self, task: str) -> list[Window]:
         """Oldest first. The rewound cutoffs lie halfway between the stored ones."""

@@ -12,13 +12,17 @@ from scor_core.errors import ScorError
 from scor_core.features.periods import Period
 from scor_core.models.network import PairModel
 from scor_core.scoring.calibration import CALIBRATION_FILE
+from scor_core.stores import replacing
 from scor_core.training.loop import rank
-from scor_core.training.plus import NETWORKS, Course
+from scor_core.training.plus import NETWORKS, Course, forecaster_stamp
 from scor_core.training.state import Log, read_state
-from scor_core.workfolder.folder import replacing
 from scor_core.workfolder.tables import Tables
 
 FEWEST_COOCCURRENCES = 20
+
+
+class UnfitCorpus(ScorError):
+    """The windows hold too little to learn from."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +56,8 @@ class Protocol:
 
     def _saved_logs(self) -> dict[str, Log]:
         files = {part: self.folder / str(self.cutoffs.test) / f"{part}.safetensors" for part in NETWORKS}
-        return {part: read_state(file)[0] for part, file in files.items() if file.exists()}
+        stamp = forecaster_stamp(self.settings)
+        return {part: read_state(file, stamp)[0] for part, file in files.items() if file.exists()}
 
     def _refit(self, periods: list[Period], logs: dict[str, Log]) -> None:
         *_, validation, test, live = periods
@@ -75,7 +80,7 @@ class Protocol:
     def _check(self, *periods: Period) -> None:
         for period in periods:
             if not _has_events(period):
-                raise ScorError(
+                raise UnfitCorpus(
                     f"Fewer than {FEWEST_COOCCURRENCES} pairs of known concepts co-occur in the window after "
                     f"{period.cutoff}, which is too few to learn from. Add papers, or raise horizon_months."
                 )

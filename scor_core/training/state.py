@@ -9,8 +9,9 @@ from safetensors import safe_open
 from safetensors.torch import save_file
 from torch import Tensor, nn
 
+from scor_core.stores import replacing
 from scor_core.training.selection import Checkpoint
-from scor_core.workfolder.folder import replacing
+from scor_core.training.stamp import Stamp
 
 
 class Log(BaseModel):
@@ -32,6 +33,7 @@ class TrainingState:
 
     network: nn.Module
     optimiser: torch.optim.Optimizer
+    stamp: Stamp
     log: Log = field(default_factory=Log)
     weights: dict[str, dict[str, Tensor]] = field(default_factory=dict)
 
@@ -51,20 +53,24 @@ class TrainingState:
         groups |= {str(index): moments for index, moments in self.optimiser.state_dict()["state"].items()}
         tensors = {f"{group}/{name}": tensor for group, named in groups.items() for name, tensor in named.items()}
         with replacing(path) as draft:
-            save_file(tensors, draft, metadata={"log": self.log.model_dump_json()})
+            save_file(
+                tensors, draft, metadata={"log": self.log.model_dump_json(), "stamp": self.stamp.model_dump_json()}
+            )
 
     def restore(self, path: Path) -> None:
-        self.log, groups = read_state(path)
+        self.log, groups = read_state(path, self.stamp)
         self.network.load_state_dict(groups.pop("network"))
         moments = {int(index): groups.pop(index) for index in list(groups) if index.isdigit()}
         self.optimiser.load_state_dict(self.optimiser.state_dict() | {"state": moments})
         self.weights = groups
 
 
-def read_state(path: Path) -> tuple[Log, dict[str, dict[str, Tensor]]]:
-    """A saved state's log and groups of tensors. The group `network` holds the weights."""
+def read_state(path: Path, stamp: Stamp) -> tuple[Log, dict[str, dict[str, Tensor]]]:
+    """A saved state's log and groups of tensors. The group `network` holds the weights. Another stamp is refused."""
     groups: dict[str, dict[str, Tensor]] = {}
     with safe_open(path, "pt") as file:
+        found = file.metadata().get("stamp")
+        stamp.check(Stamp.model_validate_json(found) if found else None, path)
         for key in file.keys():  # noqa: SIM118
             group, name = key.split("/")
             groups.setdefault(group, {})[name] = file.get_tensor(key).clone()

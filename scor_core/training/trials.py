@@ -8,11 +8,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import numpy as np
-import pyarrow.parquet as pq
 import torch
 
 from scor_core.catalog import MODELS, entry_of
@@ -24,18 +23,21 @@ from scor_core.evaluation.outcomes import DEFAULT_VIEW, Outcome
 from scor_core.evaluation.rankings import top_of_ranking
 from scor_core.evaluation.resampling import concept_draws
 from scor_core.evaluation.views import Views
-from scor_core.features.loading import load_rows
-from scor_core.features.pairs import Keys, PairScore, pair_keys
+from scor_core.features.loading import load_pool, load_rows
+from scor_core.features.pairs import Keys, PairScore, pair_ends
 from scor_core.features.periods import Period
 from scor_core.graph import TYPE_CLASSES
 from scor_core.models.network import Network
 from scor_core.scoring.best import Best
+from scor_core.stores import location_of, path_of, remove, replacing
 from scor_core.training.contract import Fitted, Lesson, Model
 from scor_core.training.network_model import NetworkModel
-from scor_core.workfolder.folder import replacing
 from scor_core.workfolder.tables import Tables
 
 PAIRS_A_CALL = 500_000
+RECOUNTED = "pool"
+"""Stands for the view in the name of an outcome that counts a kept ranking of the pool against new labels."""
+
 SHAPES: dict[str, list[tuple[int, ...]]] = {"T0": [()], "T1": [(), (2,)], "T2": [(len(TYPE_CLASSES),)]}
 """Those that one pair's scores may have."""
 
@@ -68,6 +70,9 @@ class Trial(NamedTuple):
             version = hashlib.sha256(Path(inspect.getfile(pkgutil.resolve_name(name))).read_bytes()).hexdigest()[:16]
         return cls(name, seed, root / quote(name, safe="") / (version or "built-in") / str(seed))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _trial_at, (self.name, self.seed, location_of(self.folder))  # another machine has its own copy
+
     def outcome_file(self, task: str, view: str) -> Path:
         return self.folder / f"{task}-{view}.json"
 
@@ -85,6 +90,10 @@ class Trial(NamedTuple):
             for task, view in wanted
             if Views.has(view, task) and ((task, view) in unranked or not self.outcome_file(task, view).exists())
         ]
+
+
+def _trial_at(name: str, seed: int, location: str) -> Trial:
+    return Trial(name, seed, path_of(location))
 
 
 @dataclass
@@ -140,21 +149,20 @@ class Laboratory:
             outcome.measure(rows, np.concatenate(scores), draws, model.gives_probabilities)
         if view == DEFAULT_VIEW:
             outcome.add({f"validation_{name}": value for name, value in fitted.figures.items()})
-        if (task, view) == ("T1", DEFAULT_VIEW) and self.settings.evaluate.pool:
+        ranks_pool = self.settings.evaluate.pool and not trial.outcome_file("T1", RECOUNTED).exists()
+        if (task, view) == ("T1", DEFAULT_VIEW) and ranks_pool:
             started, best = time.monotonic(), self._best_of_pool(score)
             outcome.add({"pool_seconds": time.monotonic() - started})
             outcome.add(top_of_ranking(best, load_rows(self.tables, cutoff, task), self._views.ambiguous, draws))
-            trial.outcome_file(task, view).unlink(missing_ok=True)
+            remove(trial.outcome_file(task, view))
             with replacing(trial.pool_file) as draft:
                 np.save(draft, best)
         return outcome
 
     def _best_of_pool(self, score: PairScore) -> Keys:
         best = Best(max(TOP_KS) + len(self._views.ambiguous))
-        for path in self.tables.files("candidates", self.cutoffs.test):
-            for batch in pq.ParquetFile(path).iter_batches(PAIRS_A_CALL, columns=["u", "v"]):
-                u, v = (column.to_numpy() for column in batch.columns)
-                best.offer(pair_keys(u, v), ranked_by(score(u, v)))
+        for keys in load_pool(self.tables, self.cutoffs.test, PAIRS_A_CALL):
+            best.offer(keys, ranked_by(score(*pair_ends(keys))))
         return best.keys
 
 

@@ -10,6 +10,7 @@ from typing import Any, Self
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
+from scor_core import stores
 from scor_core.config.loading import setting_names
 from scor_core.errors import ScorError
 from scor_core.stages import Stage, stages_until
@@ -58,10 +59,11 @@ def known_digest(run: Run, cutoff: date) -> str:
 def reusable_live_model(run: Run) -> tuple[Path, Fit]:
     """The last live weights, if today's settings and code would have made them. It needs no stage to have run."""
     record = last_record(run.work, "train")
-    found = sorted(run.work.files("train", record.fingerprint).glob(f"*/{BASIS_FILE}")) if record else []
+    weights = stores.files(run.work.files("train", record.fingerprint)) if record else {}
+    found = sorted(path for path in weights if path.name == BASIS_FILE)
     if len(found) < 2:
-        raise ScorError(f"{run.work.root} has no trained model to reuse. {_REMEDY}")
-    fit = run.work.read(str(found[-1]), Fit)
+        raise ScorError(f"{run.work.location} has no trained model to reuse. {_REMEDY}")
+    fit = run.work.read(found[-1], Fit)
     assert fit is not None
     now = _settings(run)
     if changed := [name for name in now if name in fit.settings and fit.settings[name] != now[name]]:

@@ -1,21 +1,17 @@
-"""The layout of a work folder, its lock, and its small JSON files."""
+"""The layout of a work folder, and its small JSON files."""
 
-import fcntl
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from scor_core import stores
 from scor_core.config.section import STORED
 from scor_core.errors import ScorError
 
 FORMAT_VERSION = 1
-LOCK_VARIABLE = "SCOR_LOCK_DESCRIPTOR"
-"""Set for a child process that has inherited its parent's hold on the lock."""
 
 Document = TypeVar("Document", bound=BaseModel)
 
@@ -31,6 +27,10 @@ class WorkFolder:
     """The folder in which stages meet."""
 
     root: Path
+    """Of a folder in a store, this machine's copy. It holds only what has been fetched."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._at, (self.location,)  # another machine keeps its copy elsewhere
 
     @classmethod
     def open(cls, location: str | Path) -> Self:
@@ -50,33 +50,42 @@ class WorkFolder:
     def create(cls, location: str | Path) -> Self:
         """A work folder, made if need be. Runs delete their own old files, so a folder of other files is refused."""
         work = cls._at(location)
-        if not (work.root / "scor.json").exists():
+        if not stores.exists(work.root / "scor.json"):
             try:
-                work.root.mkdir(parents=True, exist_ok=True)
-                if any(not path.name.startswith((".", "lost+found")) for path in work.root.iterdir()):
+                if any(not path.name.startswith((".", "lost+found")) for path in stores.entries(work.root)):
                     raise ScorError(f"{location} holds files that are not scor's. Give --work a new or empty folder.")
                 work.write("scor.json", Format(format_version=FORMAT_VERSION))
             except OSError as error:
-                raise ScorError(f"The work folder {location} cannot be made: {error.strerror}.") from None
+                cause = os.strerror(error.errno or 0)
+                raise ScorError(f"The work folder {location} cannot be made: {cause}.") from None
         return cls.open(location)
 
     @classmethod
     def _at(cls, location: str | Path) -> Self:
-        if "://" in str(location):
-            raise ScorError(f"{location} is a URL. The work folder must be a path on a mounted disk.")
-        root = Path(location).expanduser().resolve()
+        root = stores.path_of(location)
         if unfit := sorted(set(str(root)) & set("[]{}*?:\\|^")):
-            raise ScorError(f"Spark and Delta misread {' '.join(unfit)} in the path {root}. Choose another --work.")
+            raise ScorError(f"Spark and Delta misread {' '.join(unfit)} in {location}. Choose another --work.")
         return cls(root)
 
     @property
+    def location(self) -> str:
+        """The path or the URL."""
+        return stores.location_of(self.root)
+
+    @property
     def logs(self) -> Path:
+        """The engines' output. It stays on the machine that started them."""
         return self.root / "logs"
 
     @property
     def scratch(self) -> Path:
         """The engines' temporary files. Emptied when a run ends."""
         return self.root / "scratch"
+
+    @property
+    def parcels(self) -> Path:
+        """In a store: the user's files, as they were sent to the workers."""
+        return self.root / "parcels"
 
     def table(self, name: str) -> Path:
         return self.root / "tables" / name
@@ -85,52 +94,20 @@ class WorkFolder:
         """Where a stage keeps what is not a table. A new fingerprint gets a new folder, so published files stay."""
         return self.root / "files" / f"{stage}-{fingerprint}"
 
-    def read(self, name: str, kind: type[Document]) -> Document | None:
+    def read(self, name: str | Path, kind: type[Document]) -> Document | None:
         """One of the folder's JSON files, or None where it has not been written."""
+        stored = stores.read(self.root / name)
         try:
-            return kind.model_validate_json((self.root / name).read_bytes(), context=STORED)
-        except (FileNotFoundError, NotADirectoryError):
-            return None
+            return None if stored is None else kind.model_validate_json(stored, context=STORED)
         except ValidationError as error:
             raise ScorError(
-                f"{self.root / name} is damaged ({error.errors()[0]['msg']}). Delete it and run again."
+                f"{stores.location_of(self.root / name)} is damaged ({error.errors()[0]['msg']}). "
+                "Delete it and run again."
             ) from None
 
-    def write(self, name: str, document: BaseModel) -> None:
+    def write(self, name: str | Path, document: BaseModel) -> None:
         """Replaces one of the folder's JSON files in a single step."""
-        with replacing(self.root / name) as draft:
+        with stores.replacing(path := self.root / name) as draft:
             draft.write_text(document.model_dump_json(indent=1), encoding="utf-8")
-
-    def is_busy(self) -> bool:
-        """Whether a run holds the lock."""
-        try:
-            with (self.root / ".lock").open() as lock:
-                fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
-        except OSError as error:
-            return isinstance(error, BlockingIOError)
-        return False
-
-    @contextmanager
-    def locked(self) -> Iterator[int]:
-        """Holds the folder against other writers, and yields the lock's descriptor. A dead holder lets go."""
-        if LOCK_VARIABLE in os.environ:
-            yield int(os.environ[LOCK_VARIABLE])
-            return
-        with (self.root / ".lock").open("w") as lock:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise ScorError(f"Another run is using {self.root}. Wait for it, or choose another --work.") from None
-            yield lock.fileno()
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A draft to write, which then takes the place of `path`. Readers see the old file or the new, never a part."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{os.getpid()}-{path.name}")
-    try:
-        yield draft
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+            if stores.is_copy(path):
+                stores.put(draft, path)

@@ -3,7 +3,6 @@
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from deltalake import write_deltalake
 
 from scor_core.cutoffs import Cutoffs
 from scor_core.workfolder.records import table_version
@@ -61,5 +60,4 @@ def _same(rows: pa.Table, stored: pa.Table) -> bool:
 def _append(tables: Tables, name: str, constants: dict[str, object], rows: pa.Table) -> None:
     for at, (column, value) in enumerate(constants.items()):
         rows = rows.add_column(at, column, pa.repeat(value, len(rows)))
-    only_appended = {"delta.appendOnly": "true"}
-    write_deltalake(tables.work.table(name), rows, mode="append", partition_by=["cutoff"], configuration=only_appended)
+    tables.append(name, rows)

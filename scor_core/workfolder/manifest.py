@@ -1,10 +1,10 @@
 """The published state of a work folder. Delta commits one table at a time, so queries read through this."""
 
-import shutil
 from datetime import date
 
 from pydantic import BaseModel
 
+from scor_core import stores
 from scor_core.cutoffs import Cutoffs
 from scor_core.errors import ScorError
 from scor_core.stages import STAGES, stages_for
@@ -47,15 +47,15 @@ def publish(run: Run) -> None:
     run.work.write("manifest.json", manifest)
     # A query that began a moment ago may still be reading the previous run's files.
     kept = {run.work.files(*entry) for state in (manifest, previous) if state for entry in state.fingerprints.items()}
-    for folder in set((run.work.root / "files").iterdir()) - kept:
-        shutil.rmtree(folder, ignore_errors=True)
+    for folder in set(stores.entries(run.work.root / "files")) - kept:
+        stores.remove(folder)
 
 
 def published(work: WorkFolder) -> Manifest:
     """The last complete run."""
     manifest = work.read("manifest.json", Manifest)
     if manifest is None:
-        raise ScorError(f"No run has finished in {work.root}. See how far it got with: scor status --work {work.root}")
+        raise ScorError(f"No run has finished in {work.location}. See how far it got with: scor status")
     return manifest
 
 
@@ -65,5 +65,5 @@ def settled_run(work: WorkFolder) -> Run:
     for stage in stages_for(run.settings)[:-1]:
         record = last_record(work, stage.name)
         if not record or record.fingerprint != fingerprints.get(stage.name) or not tables_stand(work, record):
-            raise ScorError(f"A later run in {work.root} is unfinished. Finish it with scor run, and try again.")
+            raise ScorError(f"A later run in {work.location} is unfinished. Finish it with scor run, and try again.")
     return run

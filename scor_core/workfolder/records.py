@@ -12,10 +12,12 @@ from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 import scor_core
+from scor_core import stores
 from scor_core.errors import ScorError
 from scor_core.stages import STAGES, Stage
 from scor_core.workfolder.folder import WorkFolder
 from scor_core.workfolder.run import Run
+from scor_core.workfolder.tables import LOG
 
 
 class StageRecord(BaseModel):
@@ -41,7 +43,8 @@ def last_record(work: WorkFolder, stage: str) -> StageRecord | None:
 
 def table_version(work: WorkFolder, name: str) -> int:
     """A Delta table's latest version, or -1 where there is no table."""
-    return max((int(commit.stem) for commit in (work.table(name) / "_delta_log").glob("?" * 20 + ".json")), default=-1)
+    commits = (path.stem for path in stores.entries(work.table(name) / LOG) if path.suffix == ".json")
+    return max((int(commit) for commit in commits if commit.isdigit()), default=-1)
 
 
 def tables_stand(work: WorkFolder, record: StageRecord) -> bool:
@@ -64,7 +67,7 @@ def is_current(run: Run, stage: Stage) -> bool:
     return (
         record is not None
         and tables_stand(run.work, record)
-        and run.work.files(stage.name, record.fingerprint).is_dir()
+        and stores.exists(run.work.files(stage.name, record.fingerprint))
         and record.fingerprint == fingerprint(run, stage)
     )
 
@@ -81,9 +84,21 @@ def recipe(run: Run, stage: Stage) -> str:
     facts = [
         {name: to_jsonable_python(attrgetter(name)(run.settings)) for name in stage.settings},
         [file_digest(path) for path in _code_files(stage)],
-        [(path.name, file_digest(path)) for path in _user_files(run, stage)],
+        _user_digest(run, stage),
     ]
     return digest_of(facts)
+
+
+def store_request(run: Run) -> None:
+    """Writes request.json, with what a job on another machine needs to know of the user's files."""
+    digests = {stage.name: digest for stage in STAGES if (digest := _user_digest(run, stage))}
+    run.work.write("request.json", run.request.model_copy(update={"user_files": digests}))
+
+
+def code_digest(parts: Iterable[str] | None = None) -> str:
+    """A digest of these parts of scor_core, or of all the code and weights that decide any stage's result."""
+    files = _core_files(parts) if parts else {path for stage in STAGES for path in _code_files(stage)}
+    return digest_of([file_digest(path) for path in sorted(files)])
 
 
 def digest_of(facts: object) -> str:
@@ -98,10 +113,19 @@ def _code_files(stage: Stage) -> Iterator[Path]:
         owner = next((other for other in STAGES if module.stem.startswith(other.name)), stage)
         if owner == stage:  # its own modules, and those that all of the engine's jobs share
             yield module
-    for part in (*stage.code, "workfolder/schemas.py"):
-        yield from (
-            path for path in _files_in(Path(scor_core.__file__).parent / part) if "__pycache__" not in path.parts
-        )
+    yield from _core_files((*stage.code, "workfolder/schemas.py"))
+
+
+def _core_files(parts: Iterable[str]) -> Iterator[Path]:
+    files = (path for part in parts for path in files_in(Path(scor_core.__file__).parent / part))
+    return (path for path in files if "__pycache__" not in path.parts)
+
+
+def _user_digest(run: Run, stage: Stage) -> str | None:
+    if not run.has_user_files:
+        return run.request.user_files.get(stage.name)
+    files = [(path.name, file_digest(path)) for path in _user_files(run, stage)]
+    return digest_of(files) if files else None
 
 
 def _user_files(run: Run, stage: Stage) -> Iterator[Path]:
@@ -109,17 +133,18 @@ def _user_files(run: Run, stage: Stage) -> Iterator[Path]:
     if not stage.after:
         from scor_core.sources.files import source_files
 
-        yield from (file for source in source_files(run.request.sources) for file in _files_in(source))
+        yield from (file for source in source_files(run.request.sources) for file in files_in(source))
     for name in stage.settings:
         section = attrgetter(name)(run.settings)
         for field, value in section if isinstance(section, BaseModel) else ():
             if isinstance(value, Path):
-                yield from _files_in(value)
+                yield from files_in(value)
             elif field.endswith("_model") and value and Path(value).is_dir():  # a folder, and not a hub's name
-                yield from _files_in(Path(value))
+                yield from files_in(Path(value))
 
 
-def _files_in(path: Path) -> list[Path]:
+def files_in(path: Path) -> list[Path]:
+    """A file, or a folder's files in order."""
     return sorted(file for file in path.rglob("*") if file.is_file()) if path.is_dir() else [path]
 
 

@@ -7,6 +7,7 @@ from datetime import date
 import numpy as np
 import pyarrow.parquet as pq
 
+from scor_core import stores
 from scor_core.stages import Stage, stages_for
 from scor_core.workfolder.records import StageRecord, digest_of, last_record, recipe, table_version
 from scor_core.workfolder.run import Run
@@ -69,5 +70,6 @@ def _lineage(run: Run, stage: Stage) -> Iterator[Stage]:
 def _ledger(run: Run, stage: Stage) -> tuple[np.ndarray, np.ndarray]:
     record = last_record(run.work, stage.name)
     assert record is not None
-    rows = pq.read_table(run.work.files(stage.name, record.fingerprint) / LEDGER, columns=["known_from", "digest"])
+    ledger = stores.fetch(run.work.files(stage.name, record.fingerprint) / LEDGER)
+    rows = pq.read_table(ledger, columns=["known_from", "digest"])
     return rows["known_from"].to_numpy(), rows["digest"].to_numpy()

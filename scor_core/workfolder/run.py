@@ -21,6 +21,8 @@ class Request(BaseModel):
     sources: list[str]
     settings: Settings
     until: str = STAGES[-1].name
+    user_files: dict[str, str] = {}
+    """For each stage that reads any, a digest of the sources or of the files that its settings name."""
 
 
 class StoredCutoffs(BaseModel):
@@ -36,13 +38,15 @@ class Run:
 
     work: WorkFolder
     request: Request
+    has_user_files: bool = True
+    """Off on a machine that sees only the work folder. The request's digests then stand for those files."""
 
     @classmethod
     def stored_in(cls, work: WorkFolder) -> Self:
         """The run that the folder was last asked for."""
         request = work.read("request.json", Request)
         if request is None:
-            raise ScorError(f"Nothing has been run in {work.root}. Start with: scor run SOURCE --work {work.root}")
+            raise ScorError(f"Nothing has been run in {work.location}. Start with: scor run SOURCE --work DIR")
         return cls(work, request)
 
     @property

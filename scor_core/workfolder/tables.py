@@ -1,15 +1,24 @@
 """Delta tables without Spark: reading any of them, and writing the small ones."""
 
+import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.dataset as ds
 import pyarrow.parquet as pq
-from deltalake import DeltaTable, write_deltalake
+from deltalake import DeltaTable, PostCommitHookProperties, write_deltalake
 
+from scor_core import stores
 from scor_core.workfolder.folder import WorkFolder
+
+LOG = "_delta_log"
+_BY_CUTOFF = ds.partitioning(pa.schema({"cutoff": pa.date32()}), flavor="hive")
 
 
 @dataclass(frozen=True)
@@ -27,36 +36,61 @@ class Tables:
         where: pc.Expression | None = None,
     ) -> pa.Table:
         """A table's rows, in no particular order. With a cutoff: that cutoff's rows, without the cutoff column."""
-        delta = self._open(name)
-        if cutoff is None:
-            return delta.to_pyarrow_table(columns=list(columns) if columns else None, filters=where)
-        schema = pa.schema(delta.schema().to_arrow())
-        columns = columns or [column for column in schema.names if column != "cutoff"]
-        files = self.files(name, cutoff)
-        if not files:
-            return schema.empty_table().select(columns)
-        return pq.read_table(files, columns=columns, filters=where, partitioning=None)
+        schema = pa.schema(self._open(name).schema().to_arrow())
+        columns = columns or [column for column in schema.names if cutoff is None or column != "cutoff"]
+        layout = {"partitioning": _BY_CUTOFF, "partition_base_dir": str(self.work.table(name))}
+        rows = ds.dataset(self.files(name, cutoff), schema, "parquet", **layout if "cutoff" in schema.names else {})
+        return rows.to_table(columns=list(columns), filter=where)
 
-    def batches(self, name: str, columns: Sequence[str]) -> Iterator[pa.RecordBatch]:
+    def batches(
+        self, name: str, columns: Sequence[str], cutoff: date | None = None, rows: int = 10_000
+    ) -> Iterator[pa.RecordBatch]:
         """A table's rows, a few at a time."""
-        for file in self._log(name, None):
-            yield from pq.ParquetFile(self.work.table(name) / file["path"]).iter_batches(10_000, columns=columns)
+        for path in self.paths(name, cutoff):
+            yield from pq.ParquetFile(stores.fetch(path)).iter_batches(rows, columns=columns)
+
+    def paths(self, name: str, cutoff: date | None = None) -> list[Path]:
+        """The Parquet files that hold a table, or one of its cutoffs. Those in a store are not fetched."""
+        return sorted(self.work.table(name) / file["path"] for file in self._log(name, cutoff))
 
     def files(self, name: str, cutoff: date | None = None) -> list[str]:
-        """The Parquet files that hold a table, or one of its cutoffs."""
-        return sorted(str(self.work.table(name) / file["path"]) for file in self._log(name, cutoff))
+        """The same files, on this machine. None is ever rewritten, so a copy that is here is right."""
+        return [str(path if path.exists() else stores.fetch(path)) for path in self.paths(name, cutoff)]
 
     def rows(self, name: str, cutoff: date | None = None) -> int:
         """The length of a table, or of one of its cutoffs, from its log."""
         return sum(file["num_records"] for file in self._log(name, cutoff))
 
     def write(self, name: str, rows: pa.Table) -> None:
-        """Replaces the rows of a table that has a cutoff column."""
-        write_deltalake(self.work.table(name), rows, mode="overwrite", schema_mode="overwrite", partition_by=["cutoff"])
+        """Replaces a table's rows."""
+        self._commit(name, rows, mode="overwrite", schema_mode="overwrite")
+
+    def append(self, name: str, rows: pa.Table) -> None:
+        """Adds rows to a table that takes no other change."""
+        self._commit(name, rows, mode="append", configuration={"delta.appendOnly": "true"})
+
+    def _commit(self, name: str, rows: pa.Table, **how: Any) -> None:
+        table = self.work.table(name)
+        how["partition_by"] = ["cutoff"] if "cutoff" in rows.column_names else None
+        # A published version must stay readable, however old it is.
+        how["post_commithook_properties"] = PostCommitHookProperties(cleanup_expired_logs=False)
+        if not stores.is_copy(table):
+            write_deltalake(table, rows, **how)
+            return
+        # Apart from the copy, which must never show a commit that the store lacks.
+        with TemporaryDirectory() as scratch:
+            draft = Path(scratch)
+            if stores.fetch(table / LOG).exists():
+                shutil.copytree(table / LOG, draft / LOG)
+            committed = set(draft.rglob("*.json")) | set(draft.rglob("*.parquet"))
+            write_deltalake(draft, rows, **how)
+            for file in sorted(set(draft.rglob("*")) - committed, key=lambda file: (LOG in file.parts, file.suffix)):
+                if file.is_file() and file.suffix:  # less the optional pointer to the log's last checkpoint
+                    stores.put(file, table / file.relative_to(draft))
 
     def _log(self, name: str, cutoff: date | None) -> list[dict]:
         files = pa.table(self._open(name).get_add_actions(flatten=True)).to_pylist()
         return [file for file in files if cutoff is None or file["partition.cutoff"] == cutoff]
 
     def _open(self, name: str) -> DeltaTable:
-        return DeltaTable(self.work.table(name), version=self.versions.get(name))
+        return DeltaTable(stores.fetch(self.work.table(name) / LOG).parent, version=self.versions.get(name))

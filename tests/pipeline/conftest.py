@@ -51,3 +51,8 @@ def whole(tmp_path_factory):
     return SimpleNamespace(
         source=source, work=work, command=command, result=result, sockets=sockets.exists() and sockets
     )
+
+
+@pytest.fixture
+def copy(whole, tmp_path):
+    return shutil.copytree(whole.work, tmp_path / "copy")

@@ -8,11 +8,14 @@ from datetime import date
 from pathlib import Path
 from unittest.mock import patch
 
+import numpy as np
 import pytest
 from deltalake import DeltaTable
+from pandas.testing import assert_frame_equal
 
 from scor_core.cli.app import main
 from scor_core.sample_corpus import sample_papers
+from scor_core.stages import STAGES
 
 SCOR = str(Path(sys.executable).with_name("scor"))
 CUTOFFS = tuple(date(year, 12, 31) for year in range(2020, 2025))
@@ -90,3 +93,22 @@ def table(work, name, cutoffs=None):
         if column not in ("context", "identity", "vector", "resamples", "concept_ids", "mentions", "definitions")
     ]
     return rows.sort_values(keys, ignore_index=True)
+
+
+def assert_same(one, other, name, cutoffs=None):
+    ours, theirs = table(one, name, cutoffs), table(other, name, cutoffs)
+    assert len(ours), name
+    for column in {"context", "identity", "vector"} & set(ours):
+        np.testing.assert_allclose(np.stack(ours.pop(column)), np.stack(theirs.pop(column)), atol=1e-5)
+    assert_frame_equal(ours, theirs, check_exact=True, obj=name)
+
+
+def assert_same_results(one, other):
+    """Every table of two finished runs: the graph's and the benchmark's exactly, and those of the models closely."""
+    for name in (name for stage in STAGES if stage.engine == "spark_jobs" for name in stage.tables):
+        if name not in ("full_texts", "rejected", "ambiguous_pairs"):  # empty, or naming the source's path
+            assert_same(one, other, name)
+    for name, keys in (("forecasts", ["cutoff", "u", "v"]), ("metrics", ["task", "model", "seed", "metric"])):
+        ours, theirs = (table(work, name).set_index(keys).sort_index() for work in (one, other))
+        ours, theirs = (rows.drop("pool_seconds", level=-1, errors="ignore") for rows in (ours, theirs))
+        assert_frame_equal(ours, theirs, rtol=1e-3, atol=1e-4, obj=name)

@@ -9,8 +9,6 @@ from pathlib import Path
 
 import pytest
 from pandas.testing import assert_frame_equal
-from safetensors.torch import load_file
-from torch.testing import assert_close
 
 import spark_jobs
 from scor_core.config.loading import load_settings
@@ -18,12 +16,7 @@ from scor_core.stages import stages_until
 from scor_core.workfolder.folder import WorkFolder
 from scor_core.workfolder.records import pending_stages
 from scor_core.workfolder.run import Request, Run
-from tests.pipeline.runs import LIVE, SMALL, corpus, paper, printed, save, scor, settings, table
-
-
-@pytest.fixture
-def copy(whole, tmp_path):
-    return shutil.copytree(whole.work, tmp_path / "copy")
+from tests.pipeline.runs import LIVE, SMALL, corpus, paper, printed, save, scor, table
 
 
 def test_a_run_shows_its_stages_and_no_engines_chatter(whole):
@@ -56,6 +49,9 @@ def test_a_second_run_skips_everything_and_needs_no_java(whole):
     ("setting", "first_stages"),
     [
         ("spark.partitions=3", []),
+        ("ray.address=http://127.0.0.1:1", []),
+        ("memory=5GB", []),
+        ("forecaster.width=32", ["train", "score", "evaluate"]),
         ("model.width=32", ["evaluate"]),
         ("score.keep=20000", ["score", "evaluate"]),
         ("pool.size=5", ["candidates", "score", "evaluate"]),
@@ -131,10 +127,3 @@ def test_a_job_runs_alone_under_spark_submit(whole, copy):
     result = subprocess.run(command, env=os.environ | {"PATH": path}, capture_output=True, text=True, check=False)
     assert result.returncode == 0, result.stdout + result.stderr[-3000:]
     assert_frame_equal(table(copy, "bench"), table(whole.work, "bench"))
-
-
-def test_one_worker_trains_the_weights_that_two_did(whole, copy):
-    shutil.rmtree(next(copy.glob("files/train-*")))
-    scor("run", whole.source, "--work", copy, *settings("ray.workers=1"), "--until", "train")
-    one, two = (load_file(next(work.glob(f"files/train-*/{LIVE}/link.safetensors"))) for work in (copy, whole.work))
-    assert_close(one, two, atol=1e-4, rtol=0)

@@ -5,14 +5,10 @@ import ipaddress
 import json
 import re
 import shutil
-import subprocess
-import time
-from contextlib import suppress
+import signal
 
 import numpy as np
-import psutil
 import pytest
-from pandas.testing import assert_frame_equal
 
 from scor_core.config.loading import load_settings
 from scor_core.features.loading import load_snapshot
@@ -23,19 +19,24 @@ from scor_core.workfolder.folder import WorkFolder
 from scor_core.workfolder.reuse import data_digest
 from scor_core.workfolder.run import Run
 from scor_core.workfolder.tables import Tables
-from tests.pipeline.runs import CUTOFFS, LIVE, SCOR, SMALL, TEST, corpus, printed, save, scor, settings, table
+from tests.pipeline.faults import Running
+from tests.pipeline.runs import (
+    CUTOFFS,
+    LIVE,
+    SMALL,
+    TEST,
+    assert_same,
+    corpus,
+    printed,
+    save,
+    scor,
+    settings,
+    table,
+)
 
 SNAPSHOT = ("aliases", "concepts", "concept_vectors", "cooccurrence_edges", "relation_edges", "activity", "events")
 SPARK_STAGES = [stage.name for stage in STAGES if stage.engine == "spark_jobs"]
 PINNED = (*settings(f"cutoffs={','.join(map(str, CUTOFFS))}"), "--until", "candidates")
-
-
-def assert_same(one, other, name, cutoffs=None):
-    ours, theirs = table(one, name, cutoffs), table(other, name, cutoffs)
-    assert len(ours), name
-    for column in {"context", "identity", "vector"} & set(ours):
-        np.testing.assert_allclose(np.stack(ours.pop(column)), np.stack(theirs.pop(column)), atol=1e-5)
-    assert_frame_equal(ours, theirs, check_exact=True, obj=name)
 
 
 def assert_same_scores(whole, work, cutoff):
@@ -118,26 +119,6 @@ def test_a_relation_is_never_likelier_than_a_cooccurrence(whole):
     np.testing.assert_allclose(rows.p_uses + rows.p_combines + rows.p_replaces_or_contradicts, 1)
 
 
-def kill_after(stage, work, command):
-    """Starts a run, kills `scor` outright once a stage has finished, and returns the processes that outlive it."""
-    run = psutil.Popen([SCOR, *map(str, command)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    while not (work / "stages" / f"{stage}.json").exists():
-        assert run.poll() is None
-        time.sleep(0.2)
-    children = run.children(recursive=True)
-    assert "Another run" in scor(*command, fails=True).stderr
-    run.kill()
-    run.wait()
-    _, left = psutil.wait_procs(children, timeout=10)
-    return [process for process in left if is_running(process)]
-
-
-def is_running(process):
-    with suppress(psutil.NoSuchProcess):
-        return process.status() != psutil.STATUS_ZOMBIE
-    return False
-
-
 def test_the_same_papers_give_the_same_tables_however_the_run_goes(whole, tmp_path, monkeypatch):
     """Another file order and format, partition count and time zone, and a kill on the way."""
     papers, folder, work = list(np.random.default_rng(0).permutation(corpus())), tmp_path / "papers", tmp_path / "work"
@@ -150,7 +131,10 @@ def test_the_same_papers_give_the_same_tables_however_the_run_goes(whole, tmp_pa
     monkeypatch.setenv("TZ", "Pacific/Kiritimati")
     command = ("run", folder, "--work", work, *settings("spark.partitions=5"), "--until", "candidates")
 
-    assert kill_after("extract", work, command) == []
+    with Running(*command) as run:
+        run.wait_until((work / "stages" / "extract.json").exists)
+        assert "Another run" in scor(*command, fails=True).stderr
+        assert run.survivors_of(signal.SIGKILL) == []
     extracted = (work / "stages" / "extract.json").read_text()
     scor(*command)
     assert (work / "stages" / "extract.json").read_text() == extracted

@@ -8,6 +8,7 @@ import pytest
 
 from scor_core.config import Settings
 from scor_core.errors import ScorError
+from scor_core.workfolder.folder import WorkFolder
 from spark_jobs import ingest
 from tests.frames import assert_rows
 
@@ -67,7 +68,7 @@ def test_duplicates_match_a_pass_through_time(spark):
 def test_workers_that_share_a_file_read_each_record_once(spark, tmp_path, monkeypatch):
     monkeypatch.setattr(ingest, "BYTES_A_SHARE", 10)
     path = save(tmp_path / "a.jsonl", *({"id": n, "abstract": "Moss.", "date": 2020} for n in range(5)))
-    found = ingest.source_records(spark, [path], Settings()).select("position", "paper_id")
+    found = ingest.source_records(spark, [path], Settings(), WorkFolder(path.parent)).select("position", "paper_id")
     assert_rows(found, [(n + 1, str(n)) for n in range(5)], "position bigint, paper_id string")
 
 

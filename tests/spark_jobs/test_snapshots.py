@@ -1,6 +1,7 @@
 from datetime import date, timedelta
 
 import pytest
+from pyspark.sql import functions as F
 
 from scor_core.graph import EVENT_TOKENS
 from scor_core.workfolder.schemas import SCHEMAS
@@ -83,3 +84,15 @@ def test_only_the_latest_events_are_kept(table):
     papers = table("paper_concepts", [(CUTOFF, str(age), CUTOFF - timedelta(age), [0]) for age in range(30)])
     expected = [(age, CUTOFF - timedelta(age)) for age in range(EVENT_TOKENS)]
     assert_rows(snapshots.recent_events(papers, table("paper_relations", [])), expected, "rank int, known_from date")
+
+
+def test_a_hubs_pairs_are_shared_among_the_tasks(spark, table):
+    papers = table("paper_concepts", [(CUTOFF, str(n), CUTOFF, [0, 200 + n, 5000 + n]) for n in range(2000)])
+    options = {"spark.sql.shuffle.partitions": "8", "spark.sql.adaptive.enabled": "false"}
+    before = {name: spark.conf.get(name) for name in options}
+    for name, value in options.items():
+        spark.conf.set(name, value)
+    sizes = snapshots.cooccurrence_edges(papers).groupBy(F.spark_partition_id()).count().toPandas()["count"]
+    for name, value in before.items():
+        spark.conf.set(name, value)
+    assert sizes.sum() == 6000 and sizes.max() < 2.5 * 6000 / 8  # the hub alone has 4,000

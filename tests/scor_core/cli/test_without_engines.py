@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from scor_core.cli.app import main
-from scor_core.engines.job import Progress
+from scor_core.engines.progress import Progress
 from scor_core.errors import ScorError
 
 PAPERS = (

@@ -107,3 +107,20 @@ def test_shared_neighbours_lift_pairs_that_the_sweep_would_miss(exported):
     for owner in np.unique(v):
         picked = u[v == owner]
         assert paths[owner, picked].min() >= np.delete(paths[owner, :owner], picked).max(initial=0) - 1e-4
+
+
+@pytest.mark.parametrize("part", NETWORKS)
+def test_training_in_bfloat16_keeps_float32_weights_and_learns_as_well(tmp_path, part):
+    def fit(bf16):
+        settings = load_settings(None, ["forecaster.steps=30", "forecaster.extra_cutoffs=0", f"forecaster.bf16={bf16}"])
+        small = settings.forecaster.model_copy(update={"members": 1, "batch_size": 128, "checkpoints": 1})
+        how = settings.model_copy(update={"forecaster": small}), torch.device(DEVICE), tmp_path / str(bf16)
+        network, log = Course([PastYear(FIELD, 2)], PastYear(FIELD, 1), 0, *how, lambda *_: 0).fit(
+            part, PastYear(FIELD, 1)
+        )
+        return torch.nn.utils.parameters_to_vector(network.parameters()), log.chosen.figures
+
+    (half, figures), (full, expected) = fit(True), fit(False)
+    assert half.dtype == torch.float32 and not torch.equal(half, full)
+    metric = "macro_auroc" if part == "type" else "auroc"
+    assert figures[metric] == pytest.approx(expected[metric], abs=0.03)

@@ -24,7 +24,7 @@ def test_a_folder_gives_its_records_sorted_and_once_each(tmp_path):
 
 @pytest.mark.parametrize(
     ("source", "message"),
-    [("absent.csv", "no file or folder"), ("", "no file or folder"), (".", "holds no file"), ("s3://a/b", "Download")],
+    [("absent.csv", "no file or folder"), ("", "no file or folder"), (".", "holds no file"), ("ftp://a/b", "Download")],
 )
 def test_a_source_without_files_is_refused(tmp_path, monkeypatch, source, message):
     monkeypatch.chdir(tmp_path)

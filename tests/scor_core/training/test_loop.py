@@ -6,11 +6,13 @@ import pytest
 import torch
 
 from scor_core.config.loading import load_settings
+from scor_core.errors import ScorError
 from scor_core.models.hiscor import HiSCoR
 from scor_core.training.batches import Mixture
 from scor_core.training.hiscor import FirstRelation
 from scor_core.training.loop import Training, logits_of, pace
 from scor_core.training.selection import Checkpoint, gated_auprc, highest, macro_ap_near_best_auroc
+from scor_core.training.stamp import Stamp
 from tests.snapshots import random_window
 
 SETTINGS = load_settings(None, ["model.width=16", "model.event_width=8", "training.steps=40", "training.checkpoints=4"])
@@ -20,7 +22,8 @@ WINDOW, VALIDATION = random_window(2), random_window(1)
 
 def training(folder, **changes):
     make = partial(HiSCoR, "T1", WINDOW.snapshot, SETTINGS)
-    return replace(Training(make, OBJECTIVE, lambda: [WINDOW], 17, torch.device("cpu"), folder / "state"), **changes)
+    how = 17, torch.device("cpu"), folder / "state", Stamp.of(SETTINGS, "model", "training")
+    return replace(Training(make, OBJECTIVE, lambda: [WINDOW], *how), **changes)
 
 
 def test_batches_have_the_papers_share_of_positives_and_weigh_as_the_population():
@@ -78,3 +81,17 @@ def test_an_interrupted_fit_ends_with_the_weights_of_an_unbroken_one(tmp_path):
     unbroken, _ = training(tmp_path / "unbroken").fit()
     assert taken == list(range(21, 41))
     torch.testing.assert_close(resumed.state_dict(), unbroken.state_dict(), atol=0, rtol=0)
+
+
+@pytest.mark.parametrize(
+    ("stamp", "complaint"),
+    [
+        (Stamp.of(load_settings(None, ["model.gate_floor=0.5"], SETTINGS), "model"), r"\(model.gate_floor=0.1\)"),
+        (Stamp.of(load_settings(None, ["vectors.context_model=other"]), "vectors"), "vectors.context_model=None"),
+        (Stamp.of(SETTINGS, "model").model_copy(update={"inputs": "newer"}), "other features or encoders"),
+    ],
+)
+def test_a_checkpoint_is_refused_under_other_settings_features_or_encoders(tmp_path, stamp, complaint):
+    training(tmp_path).fit(share=0.1)
+    with pytest.raises(ScorError, match=complaint):
+        training(tmp_path, stamp=stamp).fit()

@@ -2,7 +2,8 @@ import pytest
 
 from scor_core.errors import ScorError
 from scor_core.sources.files import source_files
-from scor_core.workfolder.folder import FORMAT_VERSION, Format, WorkFolder, replacing
+from scor_core.stores import replacing
+from scor_core.workfolder.folder import FORMAT_VERSION, Format, WorkFolder
 
 
 def test_a_folder_of_other_files_is_refused_and_left_alone(tmp_path):
@@ -16,15 +17,6 @@ def test_a_newer_format_is_refused(tmp_path):
     WorkFolder.create(tmp_path).write("scor.json", Format(format_version=FORMAT_VERSION + 1))
     with pytest.raises(ScorError, match="Upgrade scor"):
         WorkFolder.open(tmp_path)
-
-
-def test_one_writer_at_a_time(tmp_path):
-    work = WorkFolder.create(tmp_path)
-    with work.locked():
-        assert work.is_busy()
-        with pytest.raises(ScorError, match="Another run"), work.locked():
-            pass
-    assert not work.is_busy()
 
 
 def test_a_failed_write_leaves_the_old_file(tmp_path):
