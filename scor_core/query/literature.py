@@ -45,6 +45,11 @@ class Literature:
         """The same matrix, for taking columns."""
         return self.concepts.tocsc()
 
+    def column(self, name: str) -> tuple[pa.ChunkedArray, pa.Array]:
+        """A column of the table `papers`, and the place in it of each of these papers."""
+        rows = self.tables.read("papers", columns=["paper_id", name])
+        return rows[name], pc.index_in(self.papers["paper_id"], rows["paper_id"].combine_chunks()).combine_chunks()
+
     def naming(self, concept: int) -> Ids:
         """The papers that name a concept, oldest first."""
         return self.by_concept.indices[slice(*self.by_concept.indptr[concept : concept + 2])]

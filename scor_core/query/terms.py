@@ -72,7 +72,7 @@ class Terms:
     def _in_titles(self, concept: int) -> float:
         """The share of its newest papers that have it in their titles."""
         titles = self._titles.take(self._outlook.literature.naming(concept)[-TITLES_READ:])
-        pattern = "|".join(map(_title_pattern, self._names.forms(concept)))
+        pattern = text_pattern(self._names.forms(concept))
         return pc.match_substring_regex(titles, pattern, ignore_case=True).true_count / max(len(titles), 1)
 
     @cached_property
@@ -83,9 +83,8 @@ class Terms:
 
     @cached_property
     def _titles(self) -> pa.Array:
-        papers = self._outlook.results.tables.read("papers", columns=["paper_id", "title"]).combine_chunks()
-        at = pc.index_in(self._outlook.literature.papers["paper_id"], papers["paper_id"].chunk(0))
-        return papers["title"].take(at).combine_chunks()
+        titles, places = self._outlook.literature.column("title")
+        return titles.combine_chunks().take(places)
 
     @cached_property
     def _definitions(self) -> dict[str, int]:
@@ -101,7 +100,11 @@ class Terms:
         return dict(zip(self._names.all[:COMMONEST].to_pylist(), self._names.papers.tolist(), strict=False))
 
 
-def _title_pattern(form: str) -> str:
-    """Matches a form whatever joins its words, and its plural."""
+def text_pattern(forms: list[str]) -> str:
+    """Matches any of the forms whatever joins its words, and its plural."""
+    return f"(?:{'|'.join(map(_form_pattern, forms))})"
+
+
+def _form_pattern(form: str) -> str:
     words = r"\W*".join(re.findall(r"[^\W_]+", form))
     return rf"\b{words[:-1]}(?:y|ies)\b" if words.endswith("y") else rf"\b{words}(?:e?s)?\b"
