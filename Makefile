@@ -37,6 +37,6 @@ format: setup
 	$(BIN)/ruff check --fix
 	$(BIN)/ruff format
 
-bench: setup  ## The benchmarks that need no corpus
-	$(BIN)/python benchmarks/sampling.py
-	$(BIN)/python benchmarks/model_speed.py
+bench: setup  ## Speed, as ratios. With WORK=DIR, also that of a finished run's search and queries
+	$(BIN)/pip install --quiet --constraint .venv/installed --editable '.[bench]'
+	$(BIN)/python -m benchmarks $(if $(WORK),--work "$(WORK)")

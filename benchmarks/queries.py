@@ -1,31 +1,25 @@
-"""Times each kind of question from a cold start, and checks the sweep for partners against scoring every pair.
+"""Each kind of question from a cold start, and the sweep for partners against scoring every pair."""
 
-python benchmarks/queries.py WORK
-"""
-
-import resource
 import subprocess
 import sys
-import time
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
-from statistics import median
 
 import numpy as np
 
+from benchmarks.figures import Figure, at_least, at_most, warm_seconds
 from scor_core.features.pairs import pair_keys
 from scor_core.query.forecasts import Selection, top_pairs, top_partners
 from scor_core.query.outlook import Outlook
 from scor_core.query.results import Results
 from scor_core.scoring.threads import in_threads
 
-REPEATS, CONCEPTS, TOP = 3, 8, 20
+CONCEPTS, TOP, BUDGET_SECONDS = 8, 20, 2
 
 
-def seconds(arguments: list[str]) -> tuple[float, float]:
-    """On the clock, and of CPU."""
-    started, used = time.monotonic(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+def ask(*arguments: str) -> None:
     subprocess.run([Path(sys.executable).with_name("scor"), *arguments], check=True, capture_output=True)
-    return time.monotonic() - started, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - used
 
 
 def recall(outlook: Outlook, subject: int) -> float:
@@ -37,18 +31,17 @@ def recall(outlook: Outlook, subject: int) -> float:
     return np.isin(best, pair_keys(listed["u"].to_numpy(), listed["v"].to_numpy())).mean()
 
 
-def main(work: str) -> None:
+def figures(work: str) -> Iterator[Figure]:
     outlook = Outlook.of(Results.open(work))
     (first,) = top_pairs(outlook, Selection(1)).to_pylist()
     a, b = first["concept_a"], first["concept_b"]
     abstract = next(outlook.results.tables.batches("papers", ["abstract"]))["abstract"][0].as_py()
     options = [[], ["--rising"], ["--as-of", "test"], ["--themes"], ["--concept", b], ["--like", abstract]]
     for command in (*(["forecast", *more] for more in options), ["explain", a, b]):
-        clock, cpu = map(median, zip(*(seconds([*command, "--work", work]) for _ in range(REPEATS)), strict=True))
-        print(f"{' '.join(command)[:40]:40} {clock:.2f} s, {cpu:.2f} s of CPU")
-    subjects = np.geomspace(1, len(outlook.names) - 1, CONCEPTS).astype(int)
-    print(f"Recall of the best {TOP} partners:", *(f"{recall(outlook, subject):.2f}" for subject in subjects))
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+        taken = warm_seconds(partial(ask, *command, "--work", work), repeats=2)
+        name = " ".join(word for word in command if word == command[0] or word.startswith("--"))
+        yield at_most(1, f"scor {name}, over {BUDGET_SECONDS} s", taken / BUDGET_SECONDS, f"{taken:.2f} s")
+    shares = [recall(outlook, subject) for subject in np.geomspace(1, len(outlook.names) - 1, CONCEPTS).astype(int)]
+    yield at_least(
+        0.99, f"the best {TOP} partners, share found", np.mean(shares), f"{CONCEPTS} concepts, common to rare"
+    )

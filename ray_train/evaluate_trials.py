@@ -10,10 +10,10 @@ from pydantic import BaseModel
 
 from ray_train.keeping import basis_of
 from scor_core import stores
-from scor_core.catalog import FORECASTER, model_names
+from scor_core.catalog import DEFAULT_VIEW, FORECASTER, model_names
 from scor_core.engines.job import Job
 from scor_core.evaluation.metrics import TOP_KS
-from scor_core.evaluation.outcomes import DEFAULT_VIEW, Outcome
+from scor_core.evaluation.outcomes import Outcome
 from scor_core.evaluation.rankings import top_of_ranking
 from scor_core.evaluation.resampling import concept_draws
 from scor_core.features.loading import load_ambiguous, load_rows

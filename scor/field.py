@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 import pandas as pd
 
+from scor_core.catalog import DEFAULT_VIEW
 from scor_core.errors import ScorError
 from scor_core.query import evidence, explanation, forecasts, own_work, trends
 from scor_core.query.hindsight import TrackRecord
@@ -114,7 +115,7 @@ class Field:
         """The commonest concepts whose names or aliases hold this text."""
         return self._outlook.names.search(text, top).to_pandas()
 
-    def backtest(self, view: str = "stratified") -> pd.DataFrame:
+    def backtest(self, view: str = DEFAULT_VIEW) -> pd.DataFrame:
         """Each task's, model's and metric's mean over seeds, with its 95% interval."""
         backtest = self._outlook.results.backtest(view)
         if not len(backtest.rows):

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from scor_core.errors import ScorError
 
 FORECASTER = "hiscor-plus"
+DEFAULT_VIEW: Final = "stratified"
 
 
 class Entry(NamedTuple):

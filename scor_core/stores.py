@@ -73,20 +73,25 @@ def read(path: Path) -> bytes | None:
 
 
 def exists(path: Path) -> bool:
+    return facts_of(path).type != FileType.NotFound
+
+
+def facts_of(path: Path) -> FileInfo:
     with _reaching(path) as (store, key):
-        return store.get_file_info(key).type != FileType.NotFound
+        return store.get_file_info(key)
 
 
 def entries(folder: Path) -> dict[Path, FileInfo]:
     """What a folder's original holds, one level deep."""
     with _reaching(folder) as (store, key):
-        return {folder / one.base_name: one for one in store.get_file_info(FileSelector(key, allow_not_found=True))}
+        found = store.get_file_info(FileSelector(key, allow_not_found=True))
+        return {folder / one.base_name: one for one in found if one.base_name not in ("", ".", "..")}
 
 
 def files(path: Path) -> dict[Path, FileInfo]:
     """The original's files at or under a path."""
     with _reaching(path) as (store, key):
-        if (itself := store.get_file_info(key)).is_file:
+        if (itself := facts_of(path)).is_file:
             return {path: itself}
         found = store.get_file_info(FileSelector(key, allow_not_found=True, recursive=True))
         names = {Path(one.path).relative_to(key): one for one in found if one.is_file}
@@ -177,8 +182,9 @@ def _copied(path: Path) -> list[Path]:
 
 def _is_same(copy: Path, stored: FileInfo) -> bool:
     # A listing may give a time to the millisecond that a single object's headers give to the second.
-    facts = copy.stat() if copy.is_file() else None
-    return facts is not None and (facts.st_size, facts.st_mtime_ns // 10**9) == (stored.size, stored.mtime_ns // 10**9)
+    if not copy.is_file():
+        return False
+    return (copy.stat().st_size, copy.stat().st_mtime_ns // 10**9) == (stored.size, stored.mtime_ns // 10**9)
 
 
 @cache

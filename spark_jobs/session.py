@@ -41,7 +41,7 @@ def start_session(work: WorkFolder, settings: Settings, *, brief: bool = False) 
         check_java()
         os.environ.pop("SPARK_HOME", None)  # the jars match the installed pyspark, not some other Spark
         gigabytes = usable_memory(settings.memory) >> 30
-        heap = settings.spark.memory or f"{min(max(gigabytes // 3, 2), 6)}g"
+        heap = settings.spark.memory or f"{min(max(gigabytes // 2 - 1, 2), 6)}g"
         jars = [str(jar) for jar in spark_jars(s3=stores.is_copy(work.root))]
         options |= {"spark.driver.memory": heap, "spark.driver.maxResultSize": "0"}
         if settings.spark.master:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from scor_core.catalog import FORECASTER, model_names
+from scor_core.catalog import DEFAULT_VIEW, FORECASTER, model_names
 from scor_core.cli.options import AsJson
 from scor_core.cli.output import print_json, say
 from scor_core.errors import ScorError
@@ -24,7 +24,7 @@ def evaluate(
     seeds: Annotated[str | None, Option(metavar="N,...", help="The seeds to train them with.")] = None,
     view: Annotated[
         str, Option(metavar="NAME", help="stratified or uniform; or a diagnostic: matched, validation or strict.")
-    ] = "stratified",
+    ] = DEFAULT_VIEW,
     against: Annotated[str | None, Option(metavar="NAME", help="Compare every model with this one.")] = None,
     labels: Annotated[str | None, Option(metavar="NAME", help="Evaluate T2 against a reviewed label set.")] = None,
     bench: Annotated[Path | None, Option(metavar="FOLDER", help="An exported benchmark, in place of --work.")] = None,
@@ -37,7 +37,7 @@ def evaluate(
     from scor_core.cli.track_record import show_track_record
     from scor_core.query.results import Results
 
-    if bench and scores and not (work or models or seeds or labels or view != "stratified"):
+    if bench and scores and not (work or models or seeds or labels or view != DEFAULT_VIEW):
         _show_scores(bench, scores, top, probabilities, against, as_json)
         return
     if work is None or bench or scores or top or probabilities:
@@ -58,7 +58,7 @@ def evaluate(
     end = results.cutoffs.window_end(backtest.cutoff)
     heading = f"Backtest on {results.corpus}: after {backtest.cutoff}, by {end}"
     _show(backtest, heading, _label_source(results, backtest), view, against, as_json)
-    if view == "stratified" and not against:
+    if view == DEFAULT_VIEW and not against:
         show_track_record(results, as_json)
 
 
@@ -73,7 +73,7 @@ def _show_scores(
     if against and against not in backtest.models:
         raise ScorError(f"{against} is not in this benchmark, which has: {', '.join(backtest.models)}.")
     heading = f"Benchmark {index.fingerprint} on {index.corpus}: after {backtest.cutoff}, by {bundle.test.window_end}"
-    _show(backtest, heading, index.label_source, "stratified", against, as_json)
+    _show(backtest, heading, index.label_source, DEFAULT_VIEW, against, as_json)
 
 
 def _show(backtest: "Backtest", heading: str, source: str, view: str, against: str | None, as_json: bool) -> None:
@@ -91,7 +91,7 @@ def _add_trials(results: "Results", asked: dict[str, str | None]) -> None:
 
     stored = Run.stored_in(results.work).settings
     if not asked["models"] and not asked["seeds"]:  # a new view, for the models that are there
-        known = results.backtest("stratified").models
+        known = results.backtest(DEFAULT_VIEW).models
         asked = asked | {"models": ",".join(known)}
     settings = load_settings(None, [f"evaluate.{key}={value}" for key, value in asked.items() if value], stored)
     views = tuple(dict.fromkeys(stored.evaluate.views + settings.evaluate.views))

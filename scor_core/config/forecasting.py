@@ -12,7 +12,7 @@ from pydantic import (
     model_validator,
 )
 
-from scor_core.catalog import model_names
+from scor_core.catalog import DEFAULT_VIEW, model_names
 from scor_core.config.section import Listed, Section
 
 
@@ -138,7 +138,7 @@ class EvaluateSettings(Section):
     """Unset: the run's seed."""
     first_seed_only: Listed[str] = ()
     """Models that take only the first of the seeds."""
-    views: Listed[View] = ("stratified",)
+    views: Listed[View] = (DEFAULT_VIEW,)
     rows: PositiveInt | None = None
     """The most rows of each label that a view has. Unset: all of the bench's."""
     pool: bool = True

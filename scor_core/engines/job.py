@@ -27,6 +27,7 @@ from scor_core.workfolder.folder import WorkFolder
 from scor_core.workfolder.lock import locked, working_for
 from scor_core.workfolder.manifest import publish
 from scor_core.workfolder.records import (
+    FINISHED,
     StageRecord,
     fingerprint,
     is_current,
@@ -186,8 +187,9 @@ def _execute(job: Job) -> None:
     started = time.monotonic()
     with PeakMemory() as memory:
         import_module(f"{stage.engine}.{stage.name}").run(job)
-    (job.files / "finished").touch()  # a store has no empty folders
     stores.save(job.files)
+    (job.files / FINISHED).touch()
+    stores.save(job.files / FINISHED)
     record = StageRecord(
         fingerprint=job.fingerprint,
         cutoffs=job.cutoff_digests,

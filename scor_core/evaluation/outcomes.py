@@ -9,12 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pydantic import BaseModel, ConfigDict
 
+from scor_core.catalog import DEFAULT_VIEW
 from scor_core.evaluation.curves import running_totals
 from scor_core.evaluation.metrics import Estimates, probability_metrics, ranked_by, ranking_metrics, type_metrics
 from scor_core.evaluation.resampling import Resampled
 from scor_core.features.rows import Rows
-
-DEFAULT_VIEW = "stratified"
 
 _ABOUT = [("cutoff", pa.date32()), *((name, pa.string()) for name in ("view", "task", "model")), ("seed", pa.int64())]
 _ESTIMATES = pa.schema(

@@ -5,13 +5,13 @@ from datetime import date
 from functools import cached_property
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
-from scipy.sparse import csr_array
 
+from scor_core.catalog import DEFAULT_VIEW
 from scor_core.config import Settings
+from scor_core.evaluation.later import Aliases
 from scor_core.features.loading import load_ambiguous, load_rows
-from scor_core.features.pairs import Ids, Keys, find_keys, pair_ends, pair_keys
+from scor_core.features.pairs import Keys, find_keys, pair_ends, pair_keys
 from scor_core.features.periods import Period, Window
 from scor_core.features.rows import Rows
 from scor_core.sampling.blocks import Block, PairSpace
@@ -37,7 +37,7 @@ class Views:
     @staticmethod
     def has(view: str, task: str) -> bool:
         """T2 is a census of positives, so there are no negatives to view it by."""
-        return task != "T2" or view in ("stratified", "validation")
+        return task != "T2" or view in (DEFAULT_VIEW, "validation")
 
     def window(self, view: str, task: str) -> Window:
         if (view, task) not in self._windows:
@@ -77,19 +77,12 @@ class Views:
     def _strict(self, rows: Rows, task: str) -> Rows:
         """Less the negatives whose event is known to have come after the window."""
         tables, later = self.validation.tables, pc.field("known_from") > self.validation_end
+        known = tables.read("aliases", self.validation.cutoff)
+        aliases = Aliases(known["form"].combine_chunks(), known["concept_id"].to_numpy())
         if task == "T1":
             stated = tables.read("relation_evidence", columns=["head", "tail"], where=later & pc.field("trusted"))
-            head, tail = self._concepts(stated["head"]), self._concepts(stated["tail"])
-            delayed = np.isin(rows.keys, pair_keys(head, tail)[(head >= 0) & (tail >= 0)])
+            delayed = aliases.pairs(stated)
         else:
-            mentions = tables.read("mentions", columns=["paper_id", "form"], where=later)
-            paper, concept = mentions["paper_id"].combine_chunks().dictionary_encode(), self._concepts(mentions["form"])
-            entries = paper.indices.to_numpy()[concept >= 0], concept[concept >= 0]
-            named = csr_array((np.ones(len(entries[0])), entries), (len(paper) + 1, len(self.validation.snapshot)))
-            delayed = np.isin(rows.keys, pair_keys(*(named.T @ named).nonzero()))
-        return rows[rows.positive | ~delayed]
-
-    def _concepts(self, forms: pa.ChunkedArray) -> Ids:
-        """Each form's concept at the validation cutoff, or -1."""
-        aliases = self.validation.tables.read("aliases", self.validation.cutoff)
-        return aliases["concept_id"].take(pc.index_in(forms, aliases["form"].combine_chunks())).fill_null(-1).to_numpy()
+            named = aliases.papers(tables.read("mentions", columns=["paper_id", "form"], where=later))
+            delayed = pair_keys(*(named @ named.T).nonzero())
+        return rows[rows.positive | ~np.isin(rows.keys, delayed)]

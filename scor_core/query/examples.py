@@ -1,4 +1,4 @@
-"""Whether authors give one concept as an example of another, as in "transformers such as DINOv2" (Hearst 1992)."""
+"""Whether authors give one concept as an example of another, as in "detectors such as YOLO" (Hearst 1992)."""
 
 from functools import cached_property
 
@@ -17,23 +17,27 @@ _CUE = r"[\s,(—–-]+(?:such as|like|e\.g\.?,?|for example,?|including|notably
 _EARLIER_ITEMS = rf"(?:(?:[\w/.+-]+ ?){{1,4}}{_ACRONYM}(?:, (?:and |or )?| and | or )){{0,3}}(?:the )?"
 
 
+def gives_an_example(abstracts: list[str], forms: list[str], others: list[str]) -> bool:
+    """Whether any of them does, in either direction."""
+    texts = pc.replace_substring(pa.array(abstracts), "\n", " ")
+    texts, one, other = texts.filter(pc.match_substring_regex(texts, _CUE)), text_pattern(forms), text_pattern(others)
+    link = f"{_ACRONYM}{_CLASS}{_CUE}{_EARLIER_ITEMS}"
+    pattern = f"{one}{link}{other}|{other}{link}{one}"
+    return len(texts) > 0 and pc.match_substring_regex(texts, pattern, ignore_case=True).true_count > 0
+
+
 class Examples:
     def __init__(self, outlook: Outlook) -> None:
         self._outlook = outlook
 
     def are_given(self, a: int, b: int) -> bool:
-        """In either direction."""
-        papers = self._outlook.literature.naming_both(a, b)[-PAPERS_READ:]
+        papers, names = self._outlook.literature.naming_both(a, b)[-PAPERS_READ:], self._outlook.names
         if not len(papers):
             return False
         abstracts, places = self._abstracts
-        texts = pa.array([abstracts[at].as_py() for at in places.take(papers).to_pylist()])
-        texts = pc.replace_substring(texts.filter(pc.match_substring_regex(texts, _CUE)), "\n", " ")
-        one, other = (text_pattern(self._outlook.names.forms(end)) for end in (a, b))
-        patterns = (
-            f"{kind}{_ACRONYM}{_CLASS}{_CUE}{_EARLIER_ITEMS}{example}" for kind, example in ((one, other), (other, one))
+        return gives_an_example(
+            [abstracts[at].as_py() for at in places.take(papers).to_pylist()], *map(names.forms, (a, b))
         )
-        return len(texts) > 0 and pc.match_substring_regex(texts, "|".join(patterns), ignore_case=True).true_count > 0
 
     @cached_property
     def _abstracts(self) -> tuple[pa.ChunkedArray, pa.Array]:

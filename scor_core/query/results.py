@@ -8,6 +8,7 @@ from typing import Self
 import pyarrow.compute as pc
 
 from scor_core import stores
+from scor_core.catalog import DEFAULT_VIEW
 from scor_core.cutoffs import Cutoffs
 from scor_core.errors import ScorError
 from scor_core.query.backtest import Backtest
@@ -53,7 +54,7 @@ class Results:
             )
         return self
 
-    def backtest(self, view: str = "stratified") -> Backtest:
+    def backtest(self, view: str = DEFAULT_VIEW) -> Backtest:
         """The figures of one view."""
         return Backtest(self.tables.read("estimates", where=pc.field("view") == view))
 

@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy.sparse import csr_array
 
+from scor_core.evaluation.later import Aliases
 from scor_core.evaluation.metrics import TOP_KS
 from scor_core.evaluation.resampling import Resampled, concept_draws
 from scor_core.features.loading import table_keys
-from scor_core.features.pairs import Ids, Keys, pair_keys
+from scor_core.features.pairs import Keys
 from scor_core.query.backtest import interval
 from scor_core.scoring.best import RANKINGS
 from scor_core.workfolder.issues import CONCEPTS, FORECASTS
@@ -66,8 +66,9 @@ class _Issue:
         days = (min(newest, self.window_end, date.today()) - self.cutoff).days
         passed = max(days, 0) / (self.window_end - self.cutoff).days
         forecasts, (related, ineligible) = self._rows(FORECASTS), self._relations()
-        size = int(self._forms[1].max()) + 1
-        named, draws = self._papers(size), concept_draws(size)
+        in_window = (pc.field("known_from") > self.cutoff) & (pc.field("known_from") <= self.window_end)
+        named = self._aliases.papers(self.tables.read("mentions", columns=["paper_id", "form"], where=in_window))
+        draws = concept_draws(named.shape[0])
         for ranking, order in RANKINGS.items():
             ranked = forecasts.sort_by(order)
             places = np.flatnonzero(~np.isin(table_keys(ranked), ineligible))
@@ -88,29 +89,16 @@ class _Issue:
         """The pairs with a trusted relation in the window, and those that T1 leaves out."""
         columns = ["head", "tail", "known_from", "trusted"]
         stated = self.tables.read("relation_evidence", columns=columns, where=pc.field("known_from") <= self.window_end)
-        head, tail = self._concepts(stated["head"]), self._concepts(stated["tail"])
-        keys, listed = pair_keys(head, tail), (head >= 0) & (tail >= 0)
+        keys = self._aliases.pairs(stated)
         later, trusted = pc.greater(stated["known_from"], self.cutoff).to_numpy(), stated["trusted"].to_numpy()
-        related = keys[listed & later & trusted]
-        return related, np.r_[keys[listed & ~later & trusted], np.setdiff1d(keys[listed & later], related)]
-
-    def _papers(self, concepts: int) -> csr_array:
-        """Where a concept is named by one of the window's papers. (concepts, papers)."""
-        in_window = (pc.field("known_from") > self.cutoff) & (pc.field("known_from") <= self.window_end)
-        mentions = self.tables.read("mentions", columns=["paper_id", "form"], where=in_window)
-        concept, ids = self._concepts(mentions["form"]), pc.unique(mentions["paper_id"])
-        entries = concept[concept >= 0], pc.index_in(mentions["paper_id"], ids).to_numpy()[concept >= 0]
-        return csr_array((np.ones(len(entries[0])), entries), (concepts, len(ids) + 1))
-
-    def _concepts(self, forms: pa.ChunkedArray) -> Ids:
-        known, ids = self._forms
-        return np.r_[ids, -1][pc.index_in(forms, known).fill_null(-1).to_numpy()]
+        related = keys[later & trusted]
+        return related, np.r_[keys[~later & trusted], np.setdiff1d(keys[later], related)]
 
     @cached_property
-    def _forms(self) -> tuple[pa.Array, Ids]:
+    def _aliases(self) -> Aliases:
         concepts = self._rows(CONCEPTS)
         forms = concepts["forms"].combine_chunks()
-        return forms.flatten(), concepts["concept_id"].take(pc.list_parent_indices(forms)).to_numpy()
+        return Aliases(forms.flatten(), concepts["concept_id"].take(pc.list_parent_indices(forms)).to_numpy())
 
     def _rows(self, name: str) -> pa.Table:
         return self.tables.read(name, self.cutoff, where=pc.field("issue") == self.issue)

@@ -5,10 +5,9 @@ from typing import Any
 
 import pyarrow.compute as pc
 
-from scor_core.catalog import FORECASTER
+from scor_core.catalog import DEFAULT_VIEW, FORECASTER
 from scor_core.cli.backtest_tables import Figures, Summary, task_summary
 from scor_core.evaluation.metrics import TOP_KS
-from scor_core.evaluation.outcomes import DEFAULT_VIEW
 from scor_core.export.curves import Curves, Line, calibration, precision_recall, recall_by_size, roc
 from scor_core.query.backtest import DIAGNOSTIC_VIEWS, Backtest
 from scor_core.query.results import Results

@@ -1,8 +1,12 @@
 """From the paths and URLs that a user names to the files that are read."""
 
+import errno
+import os
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+
+from pyarrow.fs import FileType
 
 from scor_core import stores
 from scor_core.errors import ScorError
@@ -23,32 +27,35 @@ def source_files(sources: Sequence[str]) -> list[Path]:
 
 def is_delta_table(path: Path) -> bool:
     """Whether a path is the folder of a Delta table."""
-    return (path / "_delta_log").is_dir()
+    return stores.exists(path / "_delta_log")
 
 
 def _files_of(source: str) -> list[Path]:
     if service := re.match(r"arxiv:|openalex:", source, re.IGNORECASE):
         raise ScorError(f"Only `scor run` downloads {service[0]} sources. Their pages then lie in DIR/harvest.")
-    path = stores.fetch(stores.path_of(source)) if stores.is_url(source) else Path(source).expanduser().absolute()
+    path = stores.path_of(source) if stores.is_url(source) else Path(source).expanduser().absolute()
     try:
-        if not source or not path.exists():
+        if not source or not stores.exists(path):
             raise ScorError(f"There is no file or folder {source!r}. Check the path.")
-        files = [path] if path.is_file() else list(_files_under(path))
+        files = [path] if stores.facts_of(path).is_file else list(_files_under(path))
     except OSError as error:
-        raise ScorError(f"{source} cannot be read: {error.strerror}. Name a regular file or a folder.") from None
+        raise ScorError(
+            f"{source} cannot be read: {os.strerror(error.errno or errno.ENOTDIR)}. Name a regular file or a folder."
+        ) from None
     if not files:
         raise ScorError(f"The folder {source} holds no file of records. Their names end in {', '.join(SUFFIXES)}.")
-    return files
+    return [stores.fetch(file) for file in files]
 
 
 def _files_under(folder: Path) -> Iterator[Path]:
     if is_delta_table(folder):
         yield folder
         return
-    for path in folder.iterdir():
+    for path, facts in stores.entries(folder).items():
         if _NOT_DATA.match(path.name):
             continue
-        if path.is_dir() and not (path / "scor.json").exists():  # a work folder may lie among its sources
+        # A work folder may lie among its sources.
+        if facts.type == FileType.Directory and not stores.exists(path / "scor.json"):
             yield from _files_under(path)
-        elif path.is_file() and path.suffix.lower() in SUFFIXES:
+        elif facts.is_file and path.suffix.lower() in SUFFIXES:
             yield path

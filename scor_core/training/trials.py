@@ -14,12 +14,12 @@ from urllib.parse import quote
 import numpy as np
 import torch
 
-from scor_core.catalog import MODELS, entry_of
+from scor_core.catalog import DEFAULT_VIEW, MODELS, entry_of
 from scor_core.config import Settings
 from scor_core.cutoffs import Cutoffs
 from scor_core.errors import ScorError
 from scor_core.evaluation.metrics import TOP_KS, ranked_by
-from scor_core.evaluation.outcomes import DEFAULT_VIEW, Outcome
+from scor_core.evaluation.outcomes import Outcome
 from scor_core.evaluation.rankings import top_of_ranking
 from scor_core.evaluation.resampling import concept_draws
 from scor_core.evaluation.views import Views

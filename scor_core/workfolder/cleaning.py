@@ -46,6 +46,6 @@ def _earlier_folders(work: WorkFolder, manifest: Manifest | None, records: dict[
     fingerprints = {name: record.fingerprint for name, record in records.items()}
     if not manifest or fingerprints != manifest.fingerprints:
         return set()
-    (published,) = (facts.mtime_ns for facts in stores.files(work.root / "manifest.json").values())
+    published = stores.facts_of(work.root / "manifest.json").mtime_ns
     others = set(stores.entries(work.root / "files")) - {work.files(*entry) for entry in fingerprints.items()}
     return {one for one in others if all(facts.mtime_ns < published for facts in stores.files(one).values())}

@@ -19,6 +19,9 @@ from scor_core.workfolder.folder import WorkFolder
 from scor_core.workfolder.run import Run
 from scor_core.workfolder.tables import LOG
 
+FINISHED = "finished"
+"""An empty file, the last to be written among a stage's own."""
+
 
 class StageRecord(BaseModel):
     """stages/NAME.json: written when a stage has committed all of its results."""
@@ -67,7 +70,7 @@ def is_current(run: Run, stage: Stage) -> bool:
     return (
         record is not None
         and tables_stand(run.work, record)
-        and stores.exists(run.work.files(stage.name, record.fingerprint))
+        and stores.exists(run.work.files(stage.name, record.fingerprint) / FINISHED)
         and record.fingerprint == fingerprint(run, stage)
     )
 

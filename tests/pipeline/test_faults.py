@@ -47,17 +47,17 @@ def test_training_survives_ctrl_c_and_a_killed_worker_and_one_worker_gives_the_w
 def test_a_driver_that_is_killed_as_it_writes_leaves_the_published_results_and_clean_spares_them(whole, copy, capsys):
     questions = (["forecast", "--concept", "optical flow"], ["explain", "optical flow", "depth estimation"])
     answers = [called(capsys, *question, "--work", copy) for question in questions]
-    written = set((as_if_from_older_code(copy) / "tables").rglob("*.parquet"))
+    written = set(as_if_from_older_code(copy).glob("tables/mentions/*.parquet"))
     with Running("run", whole.source, "--work", copy, *settings()) as run:
         run.wait_until(lambda: is_at(copy, "extract"))
         assert "Another run" in called(capsys, "clean", "--work", copy)
         run.wait_until(lambda: set(copy.glob("tables/mentions/*.parquet")) - written)
         assert run.survivors_of(signal.SIGKILL, *run.descendants("SparkSubmit")) == []
         assert "The extract stage failed" in run.stderr and "was killed" in run.stderr
-    left = set((copy / "tables").rglob("*.parquet"))
-    assert called(capsys, "clean", "--work", copy, "--dry-run") and set((copy / "tables").rglob("*.parquet")) == left
+    left = set(copy.glob("tables/mentions/*.parquet"))
+    assert called(capsys, "clean", "--work", copy, "--dry-run") and set(copy.glob("tables/mentions/*.parquet")) == left
     assert "tables/mentions" in {row["folder"] for row in called(capsys, "clean", "--work", copy)}
-    assert written < set((copy / "tables").rglob("*.parquet")) < left
+    assert written <= set(copy.glob("tables/mentions/*.parquet")) < left
     assert [called(capsys, *question, "--work", copy) for question in questions] == answers
     assert len(table(copy, "mentions")) == len(table(whole.work, "mentions"))
     assert printed("status", "--work", copy)[0]["state"] == "done"

@@ -82,7 +82,10 @@ def test_a_users_files_reach_a_worker_that_cannot_see_them(bucket, tmp_path):
 
 def test_a_source_may_be_in_a_store(bucket):
     write(bucket.folder, {"papers/a.csv": "1", "papers/README.md": "", "papers/more/b.ris": "2"})
+    WorkFolder.create("s3://bucket/papers/work")
+    bucket.move_to("second")
     found = source_files(["s3://bucket/papers/"])
+    assert len(held(stores.path_of("s3://bucket"))) == 2
     assert {stores.location_of(path): path.read_text() for path in found} == {
         "s3://bucket/papers/a.csv": "1",
         "s3://bucket/papers/more/b.ris": "2",

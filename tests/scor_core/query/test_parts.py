@@ -1,6 +1,7 @@
 import pytest
 
 from scor_core.errors import ScorError
+from scor_core.query.examples import gives_an_example
 from scor_core.query.hindsight import track_record
 from scor_core.query.links import paper_link
 from scor_core.query.pair_files import read_pairs
@@ -64,3 +65,19 @@ def test_a_doubtful_file_of_pairs_is_refused(tmp_path, data, complaint):
     (tmp_path / "pairs").write_bytes(data)
     with pytest.raises(ScorError, match=complaint):
         read_pairs(tmp_path / "pairs")
+
+
+@pytest.mark.parametrize(
+    ("abstract", "expected"),
+    [
+        ("Object detectors such\nas YOLO are fast.", True),
+        ("Object-detector models (e.g., DETR, Faster R-CNN, and YOLO) are fast.", True),
+        ("An object detector (OD), like the YOLO family, is fast.", True),
+        ("Object detectors use backbones such as YOLO.", False),
+        ("Object detectors such as DETR are slow. YOLO is fast.", False),
+        ("We add an object detector to YOLO.", False),
+    ],
+)
+def test_an_example_is_found_by_the_authors_own_words(abstract, expected):
+    one, other = ["object detector"], ["YOLO", "you only look once"]
+    assert gives_an_example([abstract], one, other) == gives_an_example([abstract], other, one) == expected

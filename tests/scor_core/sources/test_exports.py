@@ -8,7 +8,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from scor_core.config import Settings
 from scor_core.errors import ScorError
+from scor_core.sources.readers.tagged import blocks
+from scor_core.sources.source_file import SourceFile
 
 EXPORTS = Path(__file__).parent / "exports"
 DOI = "10.1000/moss"
@@ -86,3 +89,17 @@ def test_a_damaged_export_is_read_or_refused_but_never_crashes(read, name, data)
 def test_a_record_with_a_damaged_first_line_is_still_read(read):
     record = "AB  - Moss.\nPY  - 2020\nDO  - 10.1000/moss\nER  - \n"
     assert [r.abstract for r in read(f"TY  - JOUR\n{record}TY - JOUR\nstray\n{record}")] == ["Moss.", "Moss."]
+
+
+@pytest.mark.parametrize(
+    ("start", "end"),
+    [
+        ("PT J\nPY 2020\nAB Moss", "ER\n"),
+        ("TY  - JOUR\nPY  - 2020\nAB  - Moss", "ER  - \n"),
+        ("PMID- 1\nDP  - 2020\nAB  - Moss", "\n"),
+    ],
+)
+def test_an_endless_field_is_cut_short_and_costs_only_its_record(read, tmp_path, start, end):
+    records = read(f"{start}\n" + "      and more moss\n" * 100_000 + f"{end}{start}.\n{end}")
+    assert [record.rejected or record.abstract for record in records] == ["abstract too long", "Moss."]
+    assert len(next(blocks(SourceFile(tmp_path / "export", Settings()), start[:3]))) < 10_000
