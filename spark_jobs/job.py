@@ -21,8 +21,6 @@ from scor_core.workfolder.schemas import SCHEMAS
 from spark_jobs.session import is_local, spark_path, start_session
 
 PAPERS_A_PARTITION = 6000
-BRIEF_BYTES = 4_000_000
-"""Sources smaller than this are done before the JVM's optimising compiler would pay off."""
 
 
 @dataclass
@@ -105,8 +103,7 @@ class SparkJob(Job):
 def spark_engine(run: Run) -> Iterator[Callable[[Run, Stage], Job]]:
     """Starts Spark for a run, and yields the maker of its jobs."""
     files = (path for source in source_files(run.request.sources) for path in (source, *source.rglob("*")))
-    brief = sum(path.stat().st_size for path in files if path.is_file()) < BRIEF_BYTES
-    spark = start_session(run.work, run.settings, brief=brief)
+    spark = start_session(run.work, run.settings, sum(path.stat().st_size for path in files if path.is_file()))
     try:
         if not is_local(spark):
             check_same_code(spark.sparkContext.range(spark.sparkContext.defaultParallelism).map(code_here).collect())

@@ -17,6 +17,12 @@ from scor_core.errors import ScorError
 from scor_core.machine import usable_cores, usable_memory
 from scor_core.workfolder.folder import WorkFolder
 
+LEAST_HEAP, MOST_HEAP, BYTES_A_GIGABYTE = 2, 6, 4_000_000
+"""In gigabytes, and the bytes of sources for which the heap grows by one."""
+
+BRIEF_BYTES = 4_000_000
+"""Sources smaller than this are done before the JVM's optimising compiler would pay off."""
+
 _EVERYWHERE = {
     "spark.sql.extensions": "io.delta.sql.DeltaSparkSessionExtension",
     "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
@@ -31,17 +37,16 @@ _EVERYWHERE = {
 }
 
 
-def start_session(work: WorkFolder, settings: Settings, *, brief: bool = False) -> SparkSession:
-    """Under spark-submit, the session that its flags describe; otherwise one on the settings' master, or a local one.
-
-    A `brief` local session leaves out the JVM's optimising compiler, which costs a small corpus more than it saves.
-    """
+def start_session(work: WorkFolder, settings: Settings, source_bytes: int) -> SparkSession:
+    """Under spark-submit, the session that its flags describe; otherwise one on spark.master, or a local one."""
     options = _EVERYWHERE | _store_options()
     if "PYSPARK_GATEWAY_PORT" not in os.environ:
         check_java()
         os.environ.pop("SPARK_HOME", None)  # the jars match the installed pyspark, not some other Spark
         gigabytes = usable_memory(settings.memory) >> 30
-        heap = settings.spark.memory or f"{min(max(gigabytes // 2 - 1, 2), 6)}g"
+        # A JVM fills whatever heap it is given, so a small corpus gets a small one.
+        fitting = min(gigabytes // 2 - 1, LEAST_HEAP + source_bytes // BYTES_A_GIGABYTE, MOST_HEAP)
+        heap, brief = settings.spark.memory or f"{max(fitting, LEAST_HEAP)}g", source_bytes < BRIEF_BYTES
         jars = [str(jar) for jar in spark_jars(s3=stores.is_copy(work.root))]
         options |= {"spark.driver.memory": heap, "spark.driver.maxResultSize": "0"}
         if settings.spark.master:

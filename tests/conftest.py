@@ -19,7 +19,7 @@ def spark(tmp_path_factory):
     from spark_jobs.session import start_session
 
     work = WorkFolder(tmp_path_factory.mktemp("spark"))
-    session = start_session(work, load_settings(None, ["spark.memory=2g"]), brief=True)
+    session = start_session(work, load_settings(), source_bytes=0)
     session.conf.set("spark.sql.shuffle.partitions", 2)
     yield session
     session.stop()

@@ -15,7 +15,7 @@ class SparkSettings(Section):
     master: Address | None = None
     """A cluster's master, such as spark://head:7077. Unset: this machine alone."""
     memory: str | None = Field(None, pattern=r"^[1-9]\d*[mg]$")
-    """The heap of each JVM, such as 6g. Unset: a little under half of this machine's memory, between 2g and 6g."""
+    """The heap of each JVM, such as 6g. Unset: 2g to 6g, by the corpus and this machine's memory."""
     partitions: PositiveInt | None = None
     """Shuffle partitions. Unset: one for every 6,000 papers, and at least one a core."""
 
