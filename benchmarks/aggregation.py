@@ -12,9 +12,7 @@ import pyarrow.parquet as pq
 
 from benchmarks.figures import Figure, at_most, warm_seconds
 from benchmarks.generated import generated_papers
-from scor_core.config import Settings
 from scor_core.graph import HALF_LIFE_DAYS
-from scor_core.workfolder.folder import WorkFolder
 from spark_jobs.job import PAPERS_A_PARTITION
 from spark_jobs.session import start_session
 from spark_jobs.snapshots import cooccurrence_edges
@@ -46,7 +44,7 @@ def figures() -> Iterator[Figure]:
         duckdb.read_parquet(source).create_view("papers")
         peer = warm_seconds(lambda: duckdb.sql(QUERY).write_parquet(theirs), repeats=2)
         spark, partitions = (
-            start_session(WorkFolder(Path(folder)), Settings(), 1000 * PAPERS),
+            start_session(Path(folder)),
             PAPERS // PAPERS_A_PARTITION,
         )
         spark.conf.set("spark.sql.shuffle.partitions", partitions)

@@ -18,9 +18,14 @@ from scor_core.stages import Stage
 from scor_core.workfolder.records import last_record
 from scor_core.workfolder.run import Run
 from scor_core.workfolder.schemas import SCHEMAS
-from spark_jobs.session import is_local, spark_path, start_session
+from spark_jobs.session import LEAST_HEAP, is_local, spark_path, start_session
 
 PAPERS_A_PARTITION = 6000
+BRIEF_BYTES = 4_000_000
+"""Sources smaller than this are done before the JVM's optimising compiler would pay off."""
+
+BYTES_A_GIGABYTE = 4_000_000
+"""Of sources, for each further gigabyte of heap. A JVM fills what it is given, so a small corpus gets little."""
 
 
 @dataclass
@@ -103,7 +108,9 @@ class SparkJob(Job):
 def spark_engine(run: Run) -> Iterator[Callable[[Run, Stage], Job]]:
     """Starts Spark for a run, and yields the maker of its jobs."""
     files = (path for source in source_files(run.request.sources) for path in (source, *source.rglob("*")))
-    spark = start_session(run.work, run.settings, sum(path.stat().st_size for path in files if path.is_file()))
+    size = sum(path.stat().st_size for path in files if path.is_file())
+    heap = LEAST_HEAP + size // BYTES_A_GIGABYTE
+    spark = start_session(run.work.scratch, run.settings, heap=heap, brief=size < BRIEF_BYTES)
     try:
         if not is_local(spark):
             check_same_code(spark.sparkContext.range(spark.sparkContext.defaultParallelism).map(code_here).collect())

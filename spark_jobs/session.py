@@ -15,13 +15,9 @@ from scor_core.engines.java import check_java
 from scor_core.engines.privacy import LOOPBACK, stay_on_this_machine
 from scor_core.errors import ScorError
 from scor_core.machine import usable_cores, usable_memory
-from scor_core.workfolder.folder import WorkFolder
 
-LEAST_HEAP, MOST_HEAP, BYTES_A_GIGABYTE = 2, 6, 4_000_000
-"""In gigabytes, and the bytes of sources for which the heap grows by one."""
-
-BRIEF_BYTES = 4_000_000
-"""Sources smaller than this are done before the JVM's optimising compiler would pay off."""
+LEAST_HEAP, MOST_HEAP = 2, 6
+"""In gigabytes."""
 
 _EVERYWHERE = {
     "spark.sql.extensions": "io.delta.sql.DeltaSparkSessionExtension",
@@ -37,30 +33,35 @@ _EVERYWHERE = {
 }
 
 
-def start_session(work: WorkFolder, settings: Settings, source_bytes: int) -> SparkSession:
-    """Under spark-submit, the session that its flags describe; otherwise one on spark.master, or a local one."""
+def start_session(
+    scratch: Path, settings: Settings | None = None, *, heap: int = MOST_HEAP, brief: bool = False
+) -> SparkSession:
+    """Under spark-submit, the session that its flags describe; otherwise one on spark.master, or a local one.
+
+    `heap` is the gigabytes to take if the machine has them. A `brief` local session leaves out the JVM's optimising
+    compiler, which costs a small corpus more than it saves.
+    """
+    settings = settings or Settings()
     options = _EVERYWHERE | _store_options()
     if "PYSPARK_GATEWAY_PORT" not in os.environ:
         check_java()
         os.environ.pop("SPARK_HOME", None)  # the jars match the installed pyspark, not some other Spark
         gigabytes = usable_memory(settings.memory) >> 30
-        # A JVM fills whatever heap it is given, so a small corpus gets a small one.
-        fitting = min(gigabytes // 2 - 1, LEAST_HEAP + source_bytes // BYTES_A_GIGABYTE, MOST_HEAP)
-        heap, brief = settings.spark.memory or f"{max(fitting, LEAST_HEAP)}g", source_bytes < BRIEF_BYTES
-        jars = [str(jar) for jar in spark_jars(s3=stores.is_copy(work.root))]
-        options |= {"spark.driver.memory": heap, "spark.driver.maxResultSize": "0"}
+        memory = settings.spark.memory or f"{max(min(gigabytes // 2 - 1, heap, MOST_HEAP), LEAST_HEAP)}g"
+        jars = [str(jar) for jar in spark_jars(s3=stores.is_copy(scratch))]
+        options |= {"spark.driver.memory": memory, "spark.driver.maxResultSize": "0"}
         if settings.spark.master:
             os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
             options |= {
                 "spark.master": settings.spark.master,
-                "spark.executor.memory": heap,
+                "spark.executor.memory": memory,
                 "spark.jars": ",".join(jars),
             }
         else:
-            options |= _local_options(work.scratch / "spark", jars, min(usable_cores(), gigabytes // 2), brief)
+            options |= _local_options(scratch / "spark", jars, min(usable_cores(), gigabytes // 2), brief)
     spark = SparkSession.builder.appName("scor").config(map=dict(options)).getOrCreate()
     _check_jars(spark)
-    spark.sparkContext.setCheckpointDir(spark_path(work.scratch / "checkpoints"))
+    spark.sparkContext.setCheckpointDir(spark_path(scratch / "checkpoints"))
     return spark
 
 

@@ -5,9 +5,7 @@ from hypothesis import settings
 from pyarrow.fs import LocalFileSystem, SubTreeFileSystem
 
 from scor_core import stores
-from scor_core.config.loading import load_settings
 from scor_core.engines.privacy import stay_on_this_machine
-from scor_core.workfolder.folder import WorkFolder
 
 stay_on_this_machine()
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -18,8 +16,7 @@ settings.load_profile("seeded")
 def spark(tmp_path_factory):
     from spark_jobs.session import start_session
 
-    work = WorkFolder(tmp_path_factory.mktemp("spark"))
-    session = start_session(work, load_settings(), source_bytes=0)
+    session = start_session(tmp_path_factory.mktemp("spark"), heap=2, brief=True)
     session.conf.set("spark.sql.shuffle.partitions", 2)
     yield session
     session.stop()
