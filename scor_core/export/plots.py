@@ -154,7 +154,7 @@ _METRICS = {
     "auroc": ("AUROC", 0.5, "{:.4f}"),
     "macro_auroc": ("macro AUROC", 0.5, "{:.4f}"),
     "ap_lift": ("AP-lift", 0.0, "{:,.1f}"),
-    "hierarchy_violations": ("pairs whose relation is likelier than their co-occurrence", 0.0, "{:.1%}"),
+    "hierarchy_violations": ("pairs whose relation is likelier than their co-occurrence", 0.0, "{:.2%}"),
 }
 """The axis's label, where its bars start, and how a value is spelt."""
 

@@ -45,7 +45,7 @@ def two_gpus():
 
     with patch.dict(os.environ, PYTHONPATH=paths), patch.object(ray_job.ray, "init", start):
         os.environ.pop("CUDA_VISIBLE_DEVICES", None)
-        with ray_job.ray_engine(None):
+        with ray_job.ray_engine(Run(None, Request(sources=[], settings=load_settings()))):
             yield
 
 
