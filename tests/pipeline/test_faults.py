@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from deltalake import DeltaTable
 from safetensors.torch import load_file
 from torch.testing import assert_close
 
@@ -51,13 +52,16 @@ def test_a_driver_that_is_killed_as_it_writes_leaves_the_published_results_and_c
     with Running("run", whole.source, "--work", copy, *settings()) as run:
         run.wait_until(lambda: is_at(copy, "extract"))
         assert "Another run" in called(capsys, "clean", "--work", copy)
+        (driver,) = run.descendants("SparkSubmit")
         run.wait_until(lambda: set(copy.glob("tables/mentions/*.parquet")) - written)
-        assert run.survivors_of(signal.SIGKILL, *run.descendants("SparkSubmit")) == []
+        assert run.survivors_of(signal.SIGKILL, driver) == []
         assert "The extract stage failed" in run.stderr and "was killed" in run.stderr
-    left = set(copy.glob("tables/mentions/*.parquet"))
-    assert called(capsys, "clean", "--work", copy, "--dry-run") and set(copy.glob("tables/mentions/*.parquet")) == left
+    mentions = copy / "tables" / "mentions"
+    shutil.copy(min(written), mentions / "never-committed.parquet")  # in case the commit beat the kill
+    left, latest = set(mentions.glob("*.parquet")), set(map(Path, DeltaTable(mentions).file_uris()))
+    assert called(capsys, "clean", "--work", copy, "--dry-run") and set(mentions.glob("*.parquet")) == left
     assert "tables/mentions" in {row["folder"] for row in called(capsys, "clean", "--work", copy)}
-    assert written <= set(copy.glob("tables/mentions/*.parquet")) < left
+    assert set(mentions.glob("*.parquet")) == written | latest
     assert [called(capsys, *question, "--work", copy) for question in questions] == answers
     assert len(table(copy, "mentions")) == len(table(whole.work, "mentions"))
     assert printed("status", "--work", copy)[0]["state"] == "done"

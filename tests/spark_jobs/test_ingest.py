@@ -76,6 +76,7 @@ def job_for(spark, folder):
     tables, drops = {}, Counter()
     return SimpleNamespace(
         spark=spark,
+        run=SimpleNamespace(work=WorkFolder(folder)),
         settings=Settings(),
         sources=[str(folder)],
         report=lambda step: None,

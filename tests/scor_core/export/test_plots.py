@@ -34,5 +34,5 @@ def test_bars_show_each_views_own_mean_and_spread():
     ]
     ablations, diagnostics = map(words, plots(*outcomes).svgs().values())
     assert (ablations.count("0.9100 ±0.0100"), ablations.count("0.8100 ±0.0100")) == (4 + 6, 5)
-    assert (diagnostics.count("22.0 ±2.0"), diagnostics.count("50.0% ±0.0%")) == (5, 1)
+    assert (diagnostics.count("22.0 ±2.0"), diagnostics.count("50.00% ±0.00%")) == (5, 1)
     assert "validation, a diagnostic" in ablations and "paired differences" in diagnostics
