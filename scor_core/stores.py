@@ -13,12 +13,12 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import count, pairwise
 from pathlib import Path
-from threading import Event, Thread
 
 from pyarrow.fs import FileInfo, FileSelector, FileSystem, FileType, LocalFileSystem, copy_files
 
 from scor_core.errors import ScorError
 from scor_core.machine import cache_folder
+from scor_core.ticking import every
 
 SCHEME = "s3://"
 ENDPOINT_VARIABLE = "AWS_ENDPOINT_URL"
@@ -141,19 +141,10 @@ def remove(path: Path) -> None:
 @contextmanager
 def saving(folder: Path) -> Iterator[None]:
     """Saves a folder now and then while a block adds whole files to it, and at the block's end."""
-    done = Event()
-
-    def save_often() -> None:
-        while not done.wait(SAVE_EVERY_SECONDS):
-            with suppress(ScorError, OSError):  # the last one reports what stays wrong
-                save(folder)
-
-    (saver := Thread(target=save_often, daemon=True)).start()
     try:
-        yield
+        with every(SAVE_EVERY_SECONDS, lambda: save(folder), ignoring=(ScorError, OSError)):
+            yield
     finally:
-        done.set()
-        saver.join()
         save(folder)
 
 

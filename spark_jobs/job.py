@@ -1,11 +1,10 @@
 """What a Spark job is handed: the session, and the work folder's tables as DataFrames."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date
 from functools import partial
-from threading import Event, Thread
 
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
@@ -15,6 +14,7 @@ from scor_core.engines.job import Job, serve
 from scor_core.engines.machines import check_same_code, code_here
 from scor_core.sources.files import source_files
 from scor_core.stages import Stage
+from scor_core.ticking import every
 from scor_core.workfolder.records import last_record
 from scor_core.workfolder.run import Run
 from scor_core.workfolder.schemas import SCHEMAS
@@ -71,7 +71,7 @@ class SparkJob(Job):
             writer = writer.partitionBy("cutoff")
         if self.kept:
             writer = writer.option("replaceWhere", f"cutoff NOT IN ({', '.join(map(repr, map(str, self.kept)))})")
-        with self._showing_tasks(name):
+        with every(1.0, lambda: self._show_tasks(name), ignoring=(Exception,)):  # progress is not worth a job
             writer.mode("overwrite").option("overwriteSchema", not self.kept).save(self.table(name))
 
     def cutoff_frame(self) -> DataFrame:
@@ -85,23 +85,10 @@ class SparkJob(Job):
         rows = (F.struct(F.lit(day).alias("cutoff"), F.lit(ends[day]).alias("window_end")) for day in self.due)
         return F.broadcast(self.spark.range(1, numPartitions=1).select(F.inline(F.array(*rows))))
 
-    @contextmanager
-    def _showing_tasks(self, step: str) -> Iterator[None]:
-        tracker, finished = self.spark.sparkContext.statusTracker(), Event()
-
-        def show() -> None:
-            while not finished.wait(1.0):
-                with suppress(Exception):  # progress is not worth failing a job for
-                    stages = [info for id in tracker.getActiveStageIds() if (info := tracker.getStageInfo(id))]
-                    self.report(step, sum(s.numCompletedTasks for s in stages), sum(s.numTasks for s in stages))
-
-        watcher = Thread(target=show, daemon=True)
-        watcher.start()
-        try:
-            yield
-        finally:
-            finished.set()
-            watcher.join()
+    def _show_tasks(self, step: str) -> None:
+        tracker = self.spark.sparkContext.statusTracker()
+        stages = [info for id in tracker.getActiveStageIds() if (info := tracker.getStageInfo(id))]
+        self.report(step, sum(s.numCompletedTasks for s in stages), sum(s.numTasks for s in stages))
 
 
 @contextmanager

@@ -13,12 +13,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from threading import Event, Thread
 from typing import IO, NamedTuple
 from uuid import uuid4
 
 from scor_core import stores
 from scor_core.errors import ScorError
+from scor_core.ticking import every
 from scor_core.workfolder.folder import WorkFolder
 
 RENEW_SECONDS, EXPIRY_SECONDS = 2.0, 60.0
@@ -112,21 +112,16 @@ class _Lease:
 
     @contextmanager
     def renewed(self) -> Iterator[None]:
-        done = Event()
-
         def renew() -> None:
-            while not done.wait(RENEW_SECONDS):
-                with suppress(ScorError, OSError):  # the run's own writes report a store that stays away
-                    self.check()
-                    self._touch()
+            self.check()
+            self._touch()
 
         self._touch()
-        (renewer := Thread(target=renew, daemon=True)).start()
         try:
-            yield
+            # The run's own writes report a store that stays away.
+            with every(RENEW_SECONDS, renew, ignoring=(ScorError, OSError)):
+                yield
         finally:
-            done.set()
-            renewer.join()
             with suppress(ScorError):
                 stores.remove(self.path)
 
