@@ -52,7 +52,7 @@ def figures() -> Iterator[Figure]:
         own = warm_seconds(lambda: edges.write.parquet(ours, mode="overwrite"), repeats=2)
         spark.stop()
         totals = [
-            duckdb.read_parquet(path).aggregate("count(*), sum(weight)").fetchone()
+            duckdb.read_parquet(path).aggregate("count(*), sum(weight)").fetchall()[0]
             for path in (f"{ours}/*.parquet", theirs)
         ]
     assert totals[0] == totals[1], totals
