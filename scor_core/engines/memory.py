@@ -1,10 +1,11 @@
 """Measuring the memory of a job together with the JVM or the Ray processes that work for it."""
 
 import contextlib
-from threading import Event, Thread
 from typing import Self
 
 import psutil
+
+from scor_core.ticking import every
 
 
 class PeakMemory:
@@ -12,20 +13,15 @@ class PeakMemory:
 
     def __init__(self, every_seconds: float = 3.0) -> None:
         self.megabytes = 0
-        self._every_seconds = every_seconds
-        self._done = Event()
+        self._sampling = every(every_seconds, self._sample, ignoring=())
 
     def __enter__(self) -> Self:
-        Thread(target=self._watch, daemon=True).start()
+        self._sampling.__enter__()
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._done.set()
+        self._sampling.__exit__(None, None, None)
         self._sample()
-
-    def _watch(self) -> None:
-        while not self._done.wait(self._every_seconds):
-            self._sample()
 
     def _sample(self) -> None:
         root = psutil.Process()
