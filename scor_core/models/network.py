@@ -41,6 +41,10 @@ class Network(nn.Module, ABC):
     def start_from(self, window: Window) -> None:
         """A chance to set biases and scales from the latest training window, before the first step."""
 
+    def muon_matrices(self) -> list[nn.Parameter]:
+        """The weights that Muon trains. AdamW takes the rest."""
+        return []
+
     @abstractmethod
     def read(self, snapshot: Snapshot) -> Any:
         """Whatever stays fixed for a snapshot, on `self.device`. It is handed back as `inputs`."""

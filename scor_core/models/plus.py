@@ -57,14 +57,14 @@ class Member(nn.Module):
 
     def __init__(self, reader: CountReader, width: int, outputs: int) -> None:
         super().__init__()
-        self.counts = mlp(reader.count_width, 64, COUNT_STATE)
+        self.counts = mlp(reader.count_width, 64, COUNT_STATE, activation=nn.SiLU)
         self.meaning = nn.Sequential(nn.Dropout(VECTOR_DROPOUT), nn.Linear(reader.vector_width, MEANING_STATE))
         self.head = mlp(3 * (COUNT_STATE + MEANING_STATE) + STRUCTURE_WIDTH, width, 64, outputs, activation=nn.SiLU)
 
     def states(self, counts: Tensor, vectors: Tensor) -> Tensor:
         return torch.cat([self.counts(counts), self.meaning(vectors)], dim=-1)
 
-    def forward(self, u: Tensor, v: Tensor, structure: Tensor) -> Tensor:
+    def forward(self, u: Tensor, v: Tensor, structure: Tensor, crowding: Tensor) -> Tensor:
         return self.head(torch.cat([u, v, u * v, structure], dim=-1))
 
 
@@ -75,8 +75,8 @@ class LinkMember(Member):
         super().__init__(reader, width, 1)
         self.conditional = mlp(3 * COUNT_STATE + STRUCTURE_WIDTH + 1, 64, 1, activation=nn.SiLU)
 
-    def forward(self, u: Tensor, v: Tensor, structure: Tensor) -> Tensor:
-        cooccur, u, v = super().forward(u, v, structure), u[:, :COUNT_STATE], v[:, :COUNT_STATE]
+    def forward(self, u: Tensor, v: Tensor, structure: Tensor, crowding: Tensor) -> Tensor:
+        cooccur, u, v = super().forward(u, v, structure, crowding) + crowding, u[:, :COUNT_STATE], v[:, :COUNT_STATE]
         conditional = self.conditional(torch.cat([u, v, u * v, structure, cooccur.detach() / 3], dim=-1))
         return torch.cat([cooccur, conditional], dim=-1)
 
@@ -107,7 +107,7 @@ class Ensemble(CountReader):
     def forward(self, u: Tensor, v: Tensor, features: Tensor) -> Tensor:
         structure, width = self.standard_structure(features), COUNT_STATE + MEANING_STATE
         ends = zip(self.members, u[:, :-1].split(width, -1), v[:, :-1].split(width, -1), strict=True)
-        logits = torch.stack([member(a, b, structure) for member, a, b in ends], dim=1)
+        logits = torch.stack([member(a, b, structure, u[:, -1:]) for member, a, b in ends], dim=1)
         return logits if self.training else logits.mean(dim=1)
 
 
@@ -121,8 +121,15 @@ class LinkNetwork(Ensemble):
     member = LinkMember
 
     def forward(self, u: Tensor, v: Tensor, features: Tensor) -> Tensor:
-        offsets = self.rates + nn.functional.pad(u[:, -1:], (0, 1))
-        return super().forward(u, v, features) + (offsets.unsqueeze(1) if self.training else offsets)
+        return super().forward(u, v, features) + self.rates
+
+    def muon_matrices(self) -> list[nn.Parameter]:
+        """Those that co-occurrence teaches. With Muon, the conditional head would overfit its few relations."""
+        return [
+            matrix
+            for name, matrix in self.members.named_parameters()
+            if name.split(".")[1] in ("counts", "head") and matrix.ndim == 2 and len(matrix) > 1
+        ]
 
 
 class SweepNetwork(CountReader):

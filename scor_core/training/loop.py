@@ -1,4 +1,4 @@
-"""The training loop: AdamW with clipping, warm-up and cosine decay, on one process or several."""
+"""The training loop: AdamW and Muon with clipping, warm-up and cosine decay, on one process or several."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -14,6 +14,7 @@ from scor_core.features.pairs import Floats
 from scor_core.features.periods import Window
 from scor_core.models.network import Network
 from scor_core.training.batches import Mixture
+from scor_core.training.muon import Muon
 from scor_core.training.objectives import Objective
 from scor_core.training.stamp import Stamp
 from scor_core.training.state import Log, TrainingState
@@ -57,9 +58,8 @@ class Training:
             dist.barrier()  # the first worker must not write the file before all have looked for it
         if not is_resumed:
             network.start_from(self.windows[-1])
-        parameters = network.to(self.device).parameters()
-        optimiser = torch.optim.AdamW(parameters, weight_decay=self.objective.schedule.weight_decay, fused=True)
-        state = TrainingState(network, optimiser, self.stamp)
+        optimisers = _optimisers(network.to(self.device), self.objective.schedule.weight_decay)
+        state = TrainingState(network, optimisers, self.stamp)
         if is_resumed:
             state.restore(self.state_file)
         if state.log.chosen_step is None:
@@ -99,8 +99,9 @@ class Training:
         if _world_size() > 1:
             _add_up_gradients(network)
         torch.nn.utils.clip_grad_norm_(network.parameters(), schedule.gradient_clip, foreach=True)
-        state.optimiser.param_groups[0]["lr"] = schedule.learning_rate * pace(step, steps, schedule.warmup_share)
-        state.optimiser.step()
+        for optimiser in state.optimisers:
+            optimiser.param_groups[0]["lr"] = schedule.learning_rate * pace(step, steps, schedule.warmup_share)
+            optimiser.step()
         state.log.step += 1
 
     def _save(self, state: TrainingState) -> None:
@@ -123,6 +124,12 @@ def pace(step: int, steps: int, warmup_share: float) -> float:
 def rank() -> int:
     """This process's place among the workers. The first one writes the files."""
     return dist.get_rank() if dist.is_initialized() else 0
+
+
+def _optimisers(network: Network, weight_decay: float) -> list[torch.optim.Optimizer]:
+    matrices = network.muon_matrices()
+    others = (one for one in network.parameters() if not any(one is matrix for matrix in matrices))
+    return [torch.optim.AdamW(others, weight_decay=weight_decay, fused=True), Muon(matrices, weight_decay)]
 
 
 def _world_size() -> int:

@@ -34,7 +34,7 @@ from scor_core.training.state import Log
 NETWORKS: dict[str, type[PairModel]] = {"link": LinkNetwork, "type": TypeNetwork, "sweep": SweepNetwork}
 
 FEWEST_RELATIONS = 100
-CONDITIONAL_WEIGHT = 0.5
+CONDITIONAL_WEIGHT = 0.15
 COOCCURRENCE_PASSES = 0.5
 """What a pass over the co-occurrences counts, beside one over the relations."""
 

@@ -29,10 +29,10 @@ class Log(BaseModel):
 
 @dataclass
 class TrainingState:
-    """The network, its optimiser, and the weights of each checkpoint so far."""
+    """The network, its optimisers, and the weights of each checkpoint so far."""
 
     network: nn.Module
-    optimiser: torch.optim.Optimizer
+    optimisers: list[torch.optim.Optimizer]
     stamp: Stamp
     log: Log = field(default_factory=Log)
     weights: dict[str, dict[str, Tensor]] = field(default_factory=dict)
@@ -46,11 +46,13 @@ class TrainingState:
         """Ends training with a checkpoint's weights, and lets go of the rest."""
         self.network.load_state_dict(self.weights[f"step {checkpoint.step}"])
         self.log.chosen_step, self.weights = checkpoint.step, {}
-        self.optimiser.state.clear()
+        for optimiser in self.optimisers:
+            optimiser.state.clear()
 
     def save(self, path: Path) -> None:
         groups = {"network": self.network.state_dict(), **self.weights}
-        groups |= {str(index): moments for index, moments in self.optimiser.state_dict()["state"].items()}
+        for optimiser in self.optimisers:
+            groups |= {_group(optimiser, at): moments for at, moments in optimiser.state_dict()["state"].items()}
         tensors = {f"{group}/{name}": tensor for group, named in groups.items() for name, tensor in named.items()}
         with replacing(path) as draft:
             save_file(
@@ -60,9 +62,15 @@ class TrainingState:
     def restore(self, path: Path) -> None:
         self.log, groups = read_state(path, self.stamp)
         self.network.load_state_dict(groups.pop("network"))
-        moments = {int(index): groups.pop(index) for index in list(groups) if index.isdigit()}
-        self.optimiser.load_state_dict(self.optimiser.state_dict() | {"state": moments})
+        for optimiser in self.optimisers:
+            names = (_group(optimiser, at) for at, _ in enumerate(optimiser.param_groups[0]["params"]))
+            moments = {at: groups.pop(name) for at, name in enumerate(names) if name in groups}
+            optimiser.load_state_dict(optimiser.state_dict() | {"state": moments})
         self.weights = groups
+
+
+def _group(optimiser: torch.optim.Optimizer, parameter: int) -> str:
+    return f"{type(optimiser).__name__} {parameter}"
 
 
 def read_state(path: Path, stamp: Stamp) -> tuple[Log, dict[str, dict[str, Tensor]]]:

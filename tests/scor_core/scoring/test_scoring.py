@@ -109,6 +109,23 @@ def test_shared_neighbours_lift_pairs_that_the_sweep_would_miss(exported):
         assert paths[owner, picked].min() >= np.delete(paths[owner, :owner], picked).max(initial=0) - 1e-4
 
 
+def test_a_fit_with_both_optimisers_goes_on_where_it_was_stopped(tmp_path):
+    def fit(folder, last=None):
+        def on_step(part, step, steps):
+            if step == last:
+                raise KeyboardInterrupt
+
+        sizes = ["steps=12", "extra_cutoffs=0", "members=1", "batch_size=128"]
+        how = load_settings(None, [f"forecaster.{size}" for size in sizes]), torch.device("cpu"), tmp_path / folder
+        return Course([PastYear(FIELD, 2)], PastYear(FIELD, 1), 0, *how, on_step).fit("link")[0]
+
+    with pytest.raises(KeyboardInterrupt):
+        fit("broken", last=8)
+    resumed = fit("broken")
+    assert len(resumed.muon_matrices()) == 4
+    torch.testing.assert_close(resumed.state_dict(), fit("unbroken").state_dict(), atol=0, rtol=0)
+
+
 @pytest.mark.parametrize("part", NETWORKS)
 def test_training_in_bfloat16_keeps_float32_weights_and_learns_as_well(tmp_path, part):
     def fit(bf16):
