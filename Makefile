@@ -37,6 +37,6 @@ format: setup
 	$(BIN)/ruff check --fix
 	$(BIN)/ruff format
 
-bench: setup  ## Speed, as ratios. With WORK=DIR, also that of a finished run's search and queries
+bench: setup  ## Speed, as ratios. PAPERS=SOURCE adds whole runs and their interfaces; SUITES=... picks some
 	$(BIN)/pip install --quiet --constraint .venv/installed --editable '.[bench]'
-	$(BIN)/python -m benchmarks $(if $(WORK),--work "$(WORK)")
+	$(BIN)/python -m benchmarks $(SUITES) $(if $(PAPERS),--papers "$(PAPERS)") $(if $(WORK),--work "$(WORK)")

@@ -43,12 +43,9 @@ def figures() -> Iterator[Figure]:
         pq.write_table(pa.table(columns), source, row_group_size=PAPERS_A_PARTITION)
         duckdb.read_parquet(source).create_view("papers")
         peer = warm_seconds(lambda: duckdb.sql(QUERY).write_parquet(theirs), repeats=2)
-        spark, partitions = (
-            start_session(Path(folder)),
-            PAPERS // PAPERS_A_PARTITION,
-        )
-        spark.conf.set("spark.sql.shuffle.partitions", partitions)
-        edges = cooccurrence_edges(spark.read.parquet(source).repartition(partitions))
+        spark = start_session(Path(folder))
+        spark.conf.set("spark.sql.shuffle.partitions", PAPERS // PAPERS_A_PARTITION)
+        edges = cooccurrence_edges(spark.read.parquet(source))
         own = warm_seconds(lambda: edges.write.parquet(ours, mode="overwrite"), repeats=2)
         spark.stop()
         totals = [

@@ -25,6 +25,11 @@ def at_most(target: float, name: str, ratio: float, measured: str) -> Figure:
     return Figure(name, float(f"{ratio:.3g}"), target, bool(ratio <= target), measured)
 
 
+def within(budget: float, name: str, taken: float) -> Figure:
+    """For work that has no peer: its seconds over a budget for two cores."""
+    return at_most(1, f"{name}, over {budget:g} s", taken / budget, f"{taken:.3g} s")
+
+
 def seconds(work: Callable[[], object]) -> float:
     started = time.perf_counter()
     work()
@@ -37,7 +42,7 @@ def warm_seconds(work: Callable[[], object], repeats: int = 3) -> float:
     return min(seconds(work) for _ in range(repeats))
 
 
-def measured(suite: str, *inputs: str) -> list[dict]:
+def measured(suite: str, *inputs: object) -> list[dict]:
     """A suite's figures, with its peak memory."""
     with PeakMemory(every_seconds=2) as memory:
         figures = list(import_module(f"benchmarks.{suite}").figures(*inputs))

@@ -1,14 +1,12 @@
 """Each kind of question from a cold start, and the sweep for partners against scoring every pair."""
 
-import subprocess
-import sys
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 
-from benchmarks.figures import Figure, at_least, at_most, warm_seconds
+from benchmarks.figures import Figure, at_least, warm_seconds, within
+from benchmarks.programs import output_of
 from scor_core.features.pairs import pair_keys
 from scor_core.query.forecasts import Selection, top_pairs, top_partners
 from scor_core.query.outlook import Outlook
@@ -16,10 +14,6 @@ from scor_core.query.results import Results
 from scor_core.scoring.threads import in_threads
 
 CONCEPTS, TOP, BUDGET_SECONDS = 8, 20, 2
-
-
-def ask(*arguments: str) -> None:
-    subprocess.run([Path(sys.executable).with_name("scor"), *arguments], check=True, capture_output=True)
 
 
 def recall(outlook: Outlook, subject: int) -> float:
@@ -38,9 +32,9 @@ def figures(work: str) -> Iterator[Figure]:
     abstract = next(outlook.results.tables.batches("papers", ["abstract"]))["abstract"][0].as_py()
     options = [[], ["--rising"], ["--as-of", "test"], ["--themes"], ["--concept", b], ["--like", abstract]]
     for command in (*(["forecast", *more] for more in options), ["explain", a, b]):
-        taken = warm_seconds(partial(ask, *command, "--work", work), repeats=2)
+        taken = warm_seconds(partial(output_of, "scor", *command, "--work", work), repeats=2)
         name = " ".join(word for word in command if word == command[0] or word.startswith("--"))
-        yield at_most(1, f"scor {name}, over {BUDGET_SECONDS} s", taken / BUDGET_SECONDS, f"{taken:.2f} s")
+        yield within(BUDGET_SECONDS, f"scor {name}", taken)
     shares = [recall(outlook, subject) for subject in np.geomspace(1, len(outlook.names) - 1, CONCEPTS).astype(int)]
     yield at_least(
         0.99, f"the best {TOP} partners, share found", np.mean(shares), f"{CONCEPTS} concepts, common to rare"

@@ -18,7 +18,7 @@ from scor_core.workfolder.reuse import revised_cutoffs
 from scor_core.workfolder.schemas import SCHEMAS
 from spark_jobs.batches import arrow_schema, with_cutoff
 from spark_jobs.job import SparkJob, main
-from spark_jobs.pairs import cooccurrences, in_window, unordered
+from spark_jobs.pairs import commoner_partners, cooccurrences, in_window, unordered
 from spark_jobs.updates import by_cutoff
 
 PAIR = ["cutoff", "u", "v"]
@@ -55,7 +55,7 @@ def pair_facts(edges: DataFrame, paper_concepts: DataFrame, paper_relations: Dat
     )
     sources = (
         (edges, F.lit(Fact.COOCCURRED.value)),
-        (cooccurrences(in_window(paper_concepts)), F.lit(Fact.COOCCURS.value)),
+        (cooccurrences(commoner_partners(in_window(paper_concepts))), F.lit(Fact.COOCCURS.value)),
         (unordered(paper_relations).where(relation_fact.isNotNull()), relation_fact),
     )
     return reduce(DataFrame.unionByName, (rows.select(*PAIR, fact.alias("fact")) for rows, fact in sources))

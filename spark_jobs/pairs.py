@@ -4,11 +4,15 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 
-def cooccurrences(paper_concepts: DataFrame) -> DataFrame:
+def commoner_partners(paper_concepts: DataFrame) -> DataFrame:
+    """One row per paper and concept v, with the paper's concepts `us` that have smaller ids."""
+    concepts = paper_concepts.select("*", F.posexplode("concept_ids").alias("at", "v")).where("at > 0")
+    return concepts.select("cutoff", "known_from", "v", F.slice("concept_ids", 1, "at").alias("us"))
+
+
+def cooccurrences(commoner_partners: DataFrame) -> DataFrame:
     """One row per paper and pair (u < v) of its concepts."""
-    firsts = paper_concepts.select("cutoff", "known_from", "concept_ids", F.posexplode("concept_ids").alias("at", "u"))
-    later = F.slice("concept_ids", F.col("at") + 2, F.size("concept_ids"))
-    return firsts.select("cutoff", "known_from", "u", F.explode(later).alias("v"))
+    return commoner_partners.withColumn("u", F.explode("us")).drop("us")
 
 
 def unordered(relations: DataFrame) -> DataFrame:

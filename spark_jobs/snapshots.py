@@ -5,11 +5,8 @@ from pyspark.sql import functions as F
 
 from scor_core.graph import CHANNELS, EVENT_TOKENS, HALF_LIFE_DAYS
 from spark_jobs.job import SparkJob, main
-from spark_jobs.pairs import cooccurrences, known
+from spark_jobs.pairs import commoner_partners, cooccurrences, known
 from spark_jobs.updates import by_cutoff
-
-HUBS, HUB_SHARES = 128, 32
-"""Ids run from the commonest concept."""
 
 _UNIT = 2**32
 """Decayed counts are summed as integers, since a sum of floats depends on the order of its terms."""
@@ -41,14 +38,12 @@ def paper_relations(evidence: DataFrame, aliases: DataFrame, windows: DataFrame)
 
 def cooccurrence_edges(paper_concepts: DataFrame) -> DataFrame:
     """One row per pair that a paper had named by the cutoff, with its papers counted plainly and with decay."""
+    # Lists are shuffled, and become pairs afterwards. A pair goes with its rarer concept, so a hub's pairs spread out.
+    partners = commoner_partners(known(paper_concepts)).repartition("cutoff", "v")
     return (
-        cooccurrences(known(paper_concepts))
-        # A concept's pairs stay together, which is fastest, but a hub's are dealt out to many tasks.
-        .withColumn("share", F.when(F.col("u") < HUBS, F.col("v") % HUB_SHARES).otherwise(0))
-        .repartition("cutoff", "u", "share")
-        .groupBy("cutoff", "u", "share", "v")
+        cooccurrences(_with_decay(partners))
+        .groupBy("cutoff", "v", "u")
         .agg(F.count("*").alias("weight"), _decayed_count().alias("decayed"), *_first_and_last_seen())
-        .drop("share")
     )
 
 
@@ -64,7 +59,7 @@ def relation_edges(paper_relations: DataFrame) -> DataFrame:
 def activity(paper_concepts: DataFrame) -> DataFrame:
     """One row per concept, with its papers counted with decay."""
     return (
-        known(paper_concepts)
+        _with_decay(known(paper_concepts))
         .withColumn("concept_id", F.explode("concept_ids"))
         .groupBy("cutoff", "concept_id")
         .agg(_decayed_count().alias("activity"), *_first_and_last_seen())
@@ -98,9 +93,12 @@ def _until_window_end(rows: DataFrame, windows: DataFrame) -> DataFrame:
     return rows.join(windows, "cutoff", "inner").where(F.col("known_from") <= F.col("window_end"))
 
 
+def _with_decay(rows: DataFrame) -> DataFrame:
+    return rows.withColumn("decay", F.ceil(F.pow(0.5, F.datediff("cutoff", "known_from") / HALF_LIFE_DAYS) * _UNIT))
+
+
 def _decayed_count() -> Column:
-    share = F.pow(0.5, F.datediff("cutoff", "known_from") / HALF_LIFE_DAYS)
-    return F.sum(F.ceil(share * _UNIT)) / _UNIT
+    return F.sum("decay") / _UNIT
 
 
 def _first_and_last_seen() -> tuple[Column, Column]:

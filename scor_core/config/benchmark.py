@@ -20,7 +20,9 @@ class PoolSettings(Section):
     """The future-blind pool of candidates (section 3.3)."""
 
     size: PositiveInt | None = None
-    """Pairs at each of the test and live cutoffs. Unset: 0.3% of all pairs, and at least a million."""
+    """Pairs at each of the test and live cutoffs. Unset: 0.3% of all pairs, from 1 to 100 million."""
+    reach: PositiveInt = 250_000
+    """A pair needs one concept among this many of the commonest. It keeps the work from growing with the square."""
     semantic_share: float = Field(0.15, ge=0, le=1)
     """The share of the pool that goes to semantic neighbours."""
     uniform_share: float = Field(0.05, ge=0, le=1)

@@ -29,7 +29,9 @@ def pick_partners(
         count = len(nearest)
         picked[:count] = nearest
         alike[nearest] = -np.inf
-        count += _draw(active[: np.searchsorted(active, v)], alike, seeds[row], picked[count : count + by_chance])
+        count += _draw(
+            active[: np.searchsorted(active, len(alike))], alike, seeds[row], picked[count : count + by_chance]
+        )
         picked[count:] = best_ids(alike, total - count, -np.inf)
         picked.sort()
         start += total

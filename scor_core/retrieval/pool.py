@@ -20,7 +20,7 @@ from scor_core.graph import POOL_SHARE
 from scor_core.retrieval.picking import pick_partners
 from scor_core.sampling.allocation import allocate
 
-SMALLEST_DEFAULT = 1_000_000
+DEFAULT_SIZES = 1_000_000, 100_000_000
 ACTIVE = 0.5
 """The activity of an active concept: at least that of one paper a year ago."""
 
@@ -37,15 +37,16 @@ class Pool:
     quotas: Ids
     """For each concept: its partners in all, and at most how many by proximity and by chance. (concepts, 3)."""
     seeds: Ids
+    reach: int
 
     @classmethod
     def at(cls, snapshot: Snapshot, cutoff: date, settings: PoolSettings, seed: int) -> Self:
         """The pool of a snapshot. A concept's quota follows its activity."""
         n = len(snapshot)
         u, v = pair_ends(snapshot.related)
-        related = csr_array((np.ones(len(u), dtype=np.bool_), (v, u)), shape=(n, n))
-        eligible = np.arange(n) - np.diff(related.indptr)
-        size = settings.size or max(SMALLEST_DEFAULT, round(POOL_SHARE * eligible.sum()))
+        related = csr_array((np.ones(len(u), dtype=np.bool_), (v, u)), shape=(n, n))[:, : settings.reach]
+        eligible = np.arange(n).clip(max=settings.reach) - np.diff(related.indptr)
+        size = settings.size or int(np.clip(round(POOL_SHARE * (n * (n - 1) // 2 - len(u))), *DEFAULT_SIZES))
         total = allocate(size, snapshot.activity, eligible)
         by_chance = np.round(total * settings.uniform_share)
         by_proximity = np.maximum(total - by_chance - np.round(total * settings.semantic_share), 0)
@@ -56,13 +57,14 @@ class Pool:
             related=related,
             quotas=np.stack([total, by_proximity, by_chance], axis=1).astype(np.int64),
             seeds=np.random.default_rng([seed, cutoff.toordinal()]).integers(2**32, size=n),
+            reach=settings.reach,
         )
 
     def candidates(self, owners: Ids) -> tuple[Ids, Ids]:
-        """The pairs (u < v) that these concepts own. Memory grows with len(owners) * max(owners)."""
+        """The pairs (u < v) that these concepts own. Memory grows with len(owners) * reach."""
         owners = owners[self.quotas[owners, 0] > 0]
         quotas, related = self.quotas[owners], self.related[owners]
-        likeness = self.vectors[owners] @ self.vectors[: owners.max(initial=0)].T
+        likeness = self.vectors[owners] @ self.vectors[: min(owners.max(initial=0), self.reach)].T
         u = pick_partners(
             self.paths, likeness, owners, quotas, related.indptr, related.indices, self.active, self.seeds[owners]
         )

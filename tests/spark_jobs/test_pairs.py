@@ -9,7 +9,7 @@ CUTOFF, NEXT_DAY = date(2020, 1, 1), date(2020, 1, 2)
 def test_cooccurrences_lists_each_pair_of_each_paper(spark):
     rows = [(CUTOFF, CUTOFF, ids) for ids in ([1, 4, 7], [1, 4], [9])]
     papers = spark.createDataFrame(rows, "cutoff date, known_from date, concept_ids array<int>")
-    assert_rows(pairs.cooccurrences(papers), [(1, 4), (1, 7), (4, 7), (1, 4)], "u int, v int")
+    assert_rows(pairs.cooccurrences(pairs.commoner_partners(papers)), [(1, 4), (1, 7), (4, 7), (1, 4)], "u int, v int")
 
 
 def test_unordered_puts_the_smaller_id_first(spark):

@@ -24,10 +24,11 @@ def test_best_ids_agree_with_a_full_sort(scores, k):
     assert best_ids(np.array(scores, dtype=np.float32), k, 0.0).tolist() == sorted(ranked[:k])
 
 
+@pytest.mark.parametrize("reach", [25, 1000])
 @pytest.mark.parametrize("size", [1, 500, 2500, 10**6])
-def test_the_pool_has_its_size_in_distinct_eligible_pairs(size):
-    u, v = pool(size=size)
-    eligible = set(pair_keys(*all_pairs(len(SNAPSHOT)))) - set(SNAPSHOT.related)
+def test_the_pool_has_its_size_in_distinct_eligible_pairs(size, reach):
+    (u, v), (every_u, every_v) = pool(size=size, reach=reach), all_pairs(len(SNAPSHOT))
+    eligible = set(pair_keys(every_u, every_v)[every_u < reach]) - set(SNAPSHOT.related)
     assert (u < v).all()
     assert set(pair_keys(u, v)) <= eligible
     assert len(set(pair_keys(u, v))) == len(u) == min(size, len(eligible))

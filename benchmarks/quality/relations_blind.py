@@ -1,8 +1,8 @@
 """Measure trusted relations against labels that were given without sight of the prediction.
 
-    python benchmarks/relations_blind.py draw CORPUS SAMPLE.jsonl SHEET.txt --trusted 200 --after 2022-06-30
-    python benchmarks/relations_blind.py fill SAMPLE.jsonl ANSWERS.txt
-    python benchmarks/relations_blind.py score SAMPLE.jsonl
+    python benchmarks/quality/relations_blind.py draw CORPUS SAMPLE.jsonl SHEET.txt --trusted 200 --after 2022-06-30
+    python benchmarks/quality/relations_blind.py fill SAMPLE.jsonl ANSWERS.txt
+    python benchmarks/quality/relations_blind.py score SAMPLE.jsonl
 
 The sheet shows two concepts, in alphabetical order, and the quoted evidence. A fifth of its items are decoys: pairs
 of one sentence in which no relation was found. An answer is a line with an item's number and one of LABELS, which

@@ -1,4 +1,4 @@
-"""Measures the merging of forms: python benchmarks/identities.py {scier,merges,context} --help"""
+"""Measures the merging of forms: python benchmarks/quality/identities.py {scier,merges,context} --help"""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""Speed and vocabulary: python benchmarks/concepts.py {speed CORPUS, audit WORK LABELS}."""
+"""Speed and vocabulary: python benchmarks/quality/concepts.py {speed CORPUS, audit WORK LABELS}."""
 
 import random
 import time
