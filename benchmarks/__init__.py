@@ -1,1 +1,1 @@
-"""Speed and quality, measured. `python -m benchmarks` runs the speed suites; each script in quality/ says what it takes."""
+"""`python -m benchmarks` measures speed. Each script in quality/ says what it takes."""

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from scor_core.features.rewinding import snapshot_of
+from scor_core.features.building import snapshot_of
 from scor_core.features.snapshot import Mentions, Snapshot, Statements
 from scor_core.vectors.static import unit_rows
 

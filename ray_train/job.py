@@ -15,10 +15,11 @@ from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from ray_train import ON_A_CLUSTER
 from ray_train.nodes import crew, nodes
-from scor_core.engines.job import Job, serve
-from scor_core.engines.machines import check_same_code, code_here
+from scor_core.engines.job import Job
 from scor_core.engines.parent import CODE_VARIABLE, TEMPORARY_VARIABLE
 from scor_core.engines.privacy import LOOPBACK, give_ray_a_home
+from scor_core.engines.serving import serve
+from scor_core.engines.versions import check_same_code, code_here
 from scor_core.machine import usable_cores, usable_memory
 from scor_core.stages import Stage
 from scor_core.workfolder.run import Run

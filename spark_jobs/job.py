@@ -10,8 +10,9 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql.types import StructType
 
-from scor_core.engines.job import Job, serve
-from scor_core.engines.machines import check_same_code, code_here
+from scor_core.engines.job import Job
+from scor_core.engines.serving import serve
+from scor_core.engines.versions import check_same_code, code_here
 from scor_core.sources.files import source_files
 from scor_core.stages import Stage
 from scor_core.ticking import every

@@ -6,9 +6,9 @@ from functools import cache, cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
+from scor_core.features.building import snapshot_of
 from scor_core.features.pairs import pair_ends, pair_keys
 from scor_core.features.periods import Window
-from scor_core.features.rewinding import snapshot_of
 from scor_core.features.rows import Rows
 from scor_core.features.snapshot import Mentions, Statements
 

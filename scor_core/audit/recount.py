@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
+from scor_core.features.building import snapshot_of
 from scor_core.features.pairs import Ids, pair_ends
-from scor_core.features.rewinding import snapshot_of
 from scor_core.features.snapshot import Mentions, Snapshot, Statements
 from scor_core.graph import RELATION_TYPES
 from scor_core.workfolder.tables import Tables

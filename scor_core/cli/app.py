@@ -5,9 +5,21 @@ import sys
 
 import typer
 
-from scor_core.cli import auditing, evaluating, explaining, exporting, forecasting, reading, reporting, review, running
+from scor_core.cli import (
+    auditing,
+    evaluating,
+    explaining,
+    exporting,
+    forecasting,
+    housekeeping,
+    reading,
+    reporting,
+    review,
+    running,
+)
 from scor_core.engines.privacy import send_no_reports
 from scor_core.errors import ScorError
+from scor_core.query.wording import printable
 
 app = typer.Typer(
     help="Forecast which scientific concepts will be connected next year, and how.",
@@ -20,7 +32,7 @@ app = typer.Typer(
 for command in (
     running.demo,
     running.run,
-    running.status,
+    housekeeping.status,
     forecasting.forecast,
     explaining.explain,
     forecasting.concepts,
@@ -30,8 +42,8 @@ for command in (
     exporting.export,
     reading.inspect,
     reading.extract,
-    running.clean,
-    running.jars,
+    housekeeping.clean,
+    housekeeping.jars,
 ):
     app.command()(command)
 app.add_typer(review.app, name="review")
@@ -43,8 +55,6 @@ def main() -> None:
     try:
         app()
     except ScorError as error:
-        from scor_core.cli.output import printable
-
         sys.exit("\n".join(map(printable, str(error).split("\n"))))
     except OSError as error:
         from scor_core.engines.failures import DISK_FULL

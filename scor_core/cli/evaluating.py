@@ -9,10 +9,8 @@ from scor_core.catalog import DEFAULT_VIEW, FORECASTER, model_names
 from scor_core.cli.options import AsJson
 from scor_core.cli.output import print_json, say
 from scor_core.errors import ScorError
-from scor_core.graph import TASKS
 
 if TYPE_CHECKING:
-    from scor_core.query.backtest import Backtest
     from scor_core.query.results import Results
 
 
@@ -34,8 +32,10 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Show the backtest: how each model ranked the test window, which none of them had seen."""
-    from scor_core.cli.track_record import show_track_record
+    from scor_core.cli.backtest_tables import print_backtest
+    from scor_core.cli.standings import print_standings
     from scor_core.query.results import Results
+    from scor_core.review.provenance import label_source
 
     if bench and scores and not (work or models or seeds or labels or view != DEFAULT_VIEW):
         _show_scores(bench, scores, top, probabilities, against, as_json)
@@ -57,14 +57,15 @@ def evaluate(
         raise ScorError(f"{model_names([against])[0]} is not in this backtest. Add it with --models {against}.")
     end = results.cutoffs.window_end(backtest.cutoff)
     heading = f"Backtest on {results.corpus}: after {backtest.cutoff}, by {end}"
-    _show(backtest, heading, _label_source(results, backtest), view, against, as_json)
+    print_backtest(backtest, heading, label_source(results.tables, backtest.cutoff, end), view, against, as_json)
     if view == DEFAULT_VIEW and not against:
-        show_track_record(results, as_json)
+        print_standings(results, as_json)
 
 
 def _show_scores(
     bench: Path, scores: Path, top: Path | None, probabilities: bool, against: str | None, as_json: bool
 ) -> None:
+    from scor_core.cli.backtest_tables import print_backtest
     from scor_core.exchange.bundle import Bundle
     from scor_core.exchange.judging import judge
 
@@ -73,14 +74,7 @@ def _show_scores(
     if against and against not in backtest.models:
         raise ScorError(f"{against} is not in this benchmark, which has: {', '.join(backtest.models)}.")
     heading = f"Benchmark {index.fingerprint} on {index.corpus}: after {backtest.cutoff}, by {bundle.test.window_end}"
-    _show(backtest, heading, index.label_source, DEFAULT_VIEW, against, as_json)
-
-
-def _show(backtest: "Backtest", heading: str, source: str, view: str, against: str | None, as_json: bool) -> None:
-    if as_json:
-        _print_rows(backtest, source, view, against)
-    else:
-        _print_tables(backtest, heading, source, view, against)
+    print_backtest(backtest, heading, index.label_source, DEFAULT_VIEW, against, as_json)
 
 
 def _add_trials(results: "Results", asked: dict[str, str | None]) -> None:
@@ -97,48 +91,6 @@ def _add_trials(results: "Results", asked: dict[str, str | None]) -> None:
     views = tuple(dict.fromkeys(stored.evaluate.views + settings.evaluate.views))
     with StageBars() as watch:
         evaluate_again(results.work, settings.evaluate.model_copy(update={"views": views}), watch)
-
-
-def _print_rows(backtest: "Backtest", source: str, view: str, against: str | None) -> None:
-    """One row for each seed's figure; or, with `against`, one for each paired comparison."""
-    import numpy as np
-
-    from scor_core.query.backtest import DIAGNOSTIC_VIEWS, RATIO_METRICS, interval
-
-    about = {"view": view, "diagnostic": view in DIAGNOSTIC_VIEWS}
-    rows = []
-    if against is None:
-        for row in backtest.rows.to_pylist():
-            low, high = interval(np.array(row.pop("resamples"), float))
-            rows.append(row | {"low": low, "high": high})
-    for task in TASKS if against else ():
-        for model, figures in backtest.figures(task).items():
-            for metric in figures:
-                if against and model != against and (paired := backtest.compared(task, model, against, metric)):
-                    by = "ratio" if metric in RATIO_METRICS else "difference"
-                    names = {"task": task, "model": model, "against": against, "metric": metric, "by": by}
-                    rows += [names | paired._asdict()] if paired.low is not None else []
-    print_json(row | about | ({} if row["task"] == "T0" else {"labels": source}) for row in rows)
-
-
-def _print_tables(backtest: "Backtest", heading: str, source: str, view: str, against: str | None) -> None:
-    from scor_core.cli.backtest_tables import print_task
-    from scor_core.query.backtest import DIAGNOSTIC_VIEWS
-
-    say(f"{heading}; {view} view", style="bold")
-    if view in DIAGNOSTIC_VIEWS:
-        say(f"A diagnostic, not a result: {DIAGNOSTIC_VIEWS[view]}.", style="bold")
-    for task in ("T1", "T0", "T2"):
-        if figures := backtest.figures(task):
-            print_task(task, figures, backtest, against or FORECASTER)
-            if task != "T0":
-                say(f"Labels: {source}.", style="dim")
-
-
-def _label_source(results: "Results", backtest: "Backtest") -> str:
-    from scor_core.review.provenance import label_source
-
-    return label_source(results.tables, backtest.cutoff, results.cutoffs.window_end(backtest.cutoff))
 
 
 def _show_label_set(results: "Results", name: str, as_json: bool) -> None:

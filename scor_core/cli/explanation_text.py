@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from typing import Any
 
-from scor_core.cli.forecast_tables import CAUTION, print_heading, times
-from scor_core.cli.output import percent, print_table, say
+from scor_core.cli.forecast_tables import CAUTION, print_heading
+from scor_core.cli.output import print_table, say
 from scor_core.graph import TYPE_CLASSES
 from scor_core.query.explanation import Explanation
 from scor_core.query.outlook import WITHOUT_TYPES, Outlook
+from scor_core.query.wording import percent, times
 
 BARS = "▁▂▃▄▅▆▇█"
 

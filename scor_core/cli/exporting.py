@@ -1,16 +1,16 @@
 """The command that writes results for other tools."""
 
 import shlex
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from scor_core.cli.options import Work
-from scor_core.cli.output import say, write_csv
+from scor_core.cli.options import Overwrite, Work
+from scor_core.cli.output import say
+from scor_core.cli.user_files import drafting, format_of, write_table
 from scor_core.errors import ScorError
 
 if TYPE_CHECKING:
@@ -18,8 +18,6 @@ if TYPE_CHECKING:
 
     from scor_core.query.results import Results
 
-
-Overwrite = Annotated[bool, Option("--overwrite", help="Replace the file if it exists.")]
 
 GRAPH_CONCEPTS, PACK_CONCEPTS, PAPERS_A_PAIR = 1000, 20_000, 10
 
@@ -80,40 +78,6 @@ def _write_bench(results: "Results", to: Path, overwrite: bool) -> None:
     say(f"Wrote {export_bench(results, to, overwrite).fingerprint} to {to}. See its README.md.", aside=True)
 
 
-def write_table(rows: "pa.Table", to: Path, overwrite: bool) -> None:
-    """Writes a CSV file that is safe in a spreadsheet, or a Parquet file."""
-    import pyarrow.parquet as pq
-
-    is_parquet = _format(to, ".csv", ".parquet") == ".parquet"
-    with drafting(to, overwrite) as draft:
-        if is_parquet:
-            pq.write_table(rows, draft)
-        else:
-            with draft.open("w", encoding="utf-8-sig", newline="") as file:
-                write_csv(file, rows.column_names, rows.to_pylist())
-    say(f"Wrote {len(rows):,} rows to {to}.", aside=True)
-
-
-@contextmanager
-def drafting(to: Path, overwrite: bool) -> Iterator[Path]:
-    """A draft that takes the place of one of the user's files once it is whole."""
-    from scor_core.stores import replacing
-
-    if to.exists() and not overwrite:
-        raise ScorError(f"{to} exists, and may hold your edits. Choose another path, or add --overwrite.")
-    try:
-        with replacing(to) as draft:
-            yield draft
-    except OSError as error:
-        raise ScorError(f"{to} cannot be written: {error.strerror or error}.") from None
-
-
-def _format(to: Path, *suffixes: str) -> str:
-    if to.suffix.lower() not in suffixes:
-        raise ScorError(f"{to} names no format that scor writes. End it in {' or '.join(suffixes)}.")
-    return to.suffix.lower()
-
-
 def _write_plots(results: "Results", to: Path, overwrite: bool) -> None:
     from scor_core.export.plots import ABLATED, Plots
 
@@ -147,7 +111,7 @@ def _vocabulary(results: "Results") -> "pa.Table":
 def _write_graph(results: "Results", concepts: int, to: Path, overwrite: bool) -> None:
     from scor_core.export.graph import Subgraph
 
-    is_graphml, live = _format(to, ".graphml", ".json") == ".graphml", results.cutoffs.live
+    is_graphml, live = format_of(to, ".graphml", ".json") == ".graphml", results.cutoffs.live
     everything = results.tables.rows("concepts", live)
     graph = Subgraph(results.tables, live, min(concepts, everything))
     with drafting(to, overwrite) as draft:
@@ -166,7 +130,7 @@ def _write_papers(results: "Results", pair: tuple[str, str], limit: int, to: Pat
     from scor_core.export.bibliography import bibliography, papers_behind
     from scor_core.query.outlook import Outlook
 
-    _format(to, ".bib")
+    format_of(to, ".bib")
     with drafting(to, overwrite) as draft:
         library = bibliography(papers_behind(Outlook.of(results), *pair, limit))
         if not library.entries:
@@ -178,7 +142,7 @@ def _write_papers(results: "Results", pair: tuple[str, str], limit: int, to: Pat
 def _write_pack(results: "Results", concepts: int, to: Path, overwrite: bool) -> None:
     from scor_core.export.pack import write_pack
 
-    _format(to, ".zip")
+    format_of(to, ".zip")
     with drafting(to, overwrite) as draft:
         concepts = write_pack(results, concepts, draft, to.stem)
     say(

@@ -6,10 +6,11 @@ from typing import Any
 
 from rich.console import Console
 
-from scor_core.cli.output import percent, print_table, say
+from scor_core.cli.output import print_table, say
 from scor_core.graph import TYPE_CLASSES
 from scor_core.query.forecasts import Selection
 from scor_core.query.outlook import Outlook
+from scor_core.query.wording import percent, times
 
 Row = dict[str, Any]
 
@@ -54,10 +55,6 @@ def print_rising(outlook: Outlook, rows: list[Row]) -> None:
     )
     print_table(["#", "concept", "papers before", "papers now", "growth"], cells, left=2)
     say("Growth is in the share of all papers. It is counted, not forecast.", style="dim")
-
-
-def times(ratio: float) -> str:
-    return f"{ratio:,.0f}×" if ratio >= 10 else f"{ratio:.1f}×"
 
 
 def _columns(outlook: Outlook, selection: Selection) -> Iterator[tuple[str, Callable[[Row], str]]]:

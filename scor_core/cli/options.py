@@ -17,4 +17,5 @@ Overrides = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", hel
 AsOf = Annotated[
     str | None, Option("--as-of", metavar="CUTOFF", help="A past cutoff's date, or test, to see what came true.")
 ]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace the file if it exists.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON Lines.")]

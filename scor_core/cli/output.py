@@ -6,13 +6,9 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TextIO
 
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+from scor_core.query.wording import printable
+
 _FORMULA = re.compile(r"\s*[=+\-@]")
-
-
-def printable(text: str) -> str:
-    """The text without the characters that would steer a terminal."""
-    return _CONTROL.sub(" ", text)
 
 
 def say(text: str = "", *, style: str = "", aside: bool = False) -> None:
@@ -52,11 +48,6 @@ def write_csv(file: TextIO, columns: Sequence[str], rows: Iterable[Mapping[str, 
     writer.writeheader()
     for row in rows:
         writer.writerow({name: _inert(value) for name, value in row.items()})
-
-
-def percent(share: float) -> str:
-    """A share as a percentage, with two significant digits where it is small."""
-    return f"{share:.1%}" if share >= 0.01 or share == 0 else f"{100 * share:.2g}%"
 
 
 def _inert(value: Any) -> Any:

@@ -6,9 +6,9 @@ from typing import Self
 from rich import progress as bars
 from rich.console import Console
 
-from scor_core.cli.output import printable
 from scor_core.engines.progress import Progress
 from scor_core.fitness import corpus_warnings
+from scor_core.query.wording import printable
 from scor_core.workfolder.run import Run
 
 

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Option
 
-from scor_core.cli.exporting import Overwrite, drafting
-from scor_core.cli.options import AsJson, Work
+from scor_core.cli.options import AsJson, Overwrite, Work
 from scor_core.cli.output import print_json, say
+from scor_core.cli.user_files import drafting
 
 
 def report(

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option, Typer
 
-from scor_core.cli.exporting import write_table
-from scor_core.cli.options import AsJson, Overrides, Work
-from scor_core.cli.output import percent, print_json, print_table, say
+from scor_core.cli.options import AsJson, Overrides, Overwrite, Work
+from scor_core.cli.output import print_json, print_table, say
+from scor_core.cli.user_files import write_table
 from scor_core.errors import ScorError
+from scor_core.query.wording import percent
 
 if TYPE_CHECKING:
     from scor_core.review.sheets import Line
@@ -18,7 +19,6 @@ app = Typer(help="Check the extracted relations in a spreadsheet.", no_args_is_h
 
 To = Annotated[Path, Option(metavar="PATH", help="The .csv file to write.")]
 Sheet = Annotated[Path, Argument(metavar="FILE", exists=True, dir_okay=False, help="The sheet, as CSV or .xlsx.")]
-Overwrite = Annotated[bool, Option("--overwrite", help="Replace it if it exists.")]
 
 
 @app.command()

@@ -1,14 +1,15 @@
-"""The commands that run the pipeline, and tell how far it has come."""
+"""The commands that run the pipeline."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from scor_core.cli.evaluating import evaluate
 from scor_core.cli.forecasting import forecast
+from scor_core.cli.housekeeping import status
 from scor_core.cli.options import AsJson, Overrides, Profile, Sources, Work
-from scor_core.cli.output import print_json, print_table, say
+from scor_core.cli.output import say
 from scor_core.errors import ScorError
 from scor_core.stages import STAGES, stage_named
 
@@ -65,51 +66,6 @@ def demo(work: Work = "scor-demo", overrides: Overrides = None, as_json: AsJson 
     evaluate(work, as_json=as_json)
 
 
-def status(work: Work, as_json: AsJson = False) -> None:
-    """Show each stage's state, rows, drops by reason, seconds and peak memory."""
-    from scor_core.query.status import stage_states
-
-    states = stage_states(work)
-    if as_json:
-        print_json(states)
-        return
-    print_table(["stage", "state", "rows", "seconds", "peak MB"], map(_status_cells, states), left=3)
-    for state in states:
-        for reason, count in state.get("dropped", {}).items():
-            say(f"{state['stage']} left out {count:,}: {reason}", style="dim")
-        for subject, note in state.get("notes", {}).items():
-            say(f"{state['stage']} {subject}: {note}", style="dim")
-    for warning in (warning for state in states for warning in state.get("warnings", ())):
-        say(f"Warning: {warning}", style="yellow")
-
-
-def clean(
-    work: Work,
-    dry_run: Annotated[bool, Option("--dry-run", help="Only say what would be freed.")] = False,
-    as_json: AsJson = False,
-) -> None:
-    """Delete the old versions of tables, and what killed runs left. The published results stay."""
-    from scor_core.workfolder import cleaning
-    from scor_core.workfolder.folder import WorkFolder
-
-    freed = cleaning.clean(WorkFolder.open(work), dry_run=dry_run)
-    if as_json:
-        print_json({"folder": folder, "bytes": size, "deleted": not dry_run} for folder, size in freed.most_common())
-        return
-    if freed:
-        print_table(["folder", "MB"], ([folder, f"{size / 1e6:,.1f}"] for folder, size in freed.most_common()), left=1)
-    say(f"{'Would free' if dry_run else 'Freed'} {freed.total() / 1e6:,.1f} MB.")
-
-
-def jars(s3: Annotated[bool, Option("--s3", help="With those for a work folder in a store.")] = False) -> None:
-    """Print the jars that spark-submit needs for --jars. The first call downloads them."""
-    from scor_core.engines.jars import spark_jars
-    from scor_core.engines.java import check_java
-
-    check_java()
-    print(",".join(map(str, spark_jars(s3=s3))))
-
-
 def _run(sources: list[str], work: str, settings: "Settings", until: str, *, warn: bool = True) -> None:
     """Checks everything that can be checked before the work folder is touched, and then runs."""
     from scor_core.cli.progress import EarlyWarnings, StageBars
@@ -135,10 +91,3 @@ def _run(sources: list[str], work: str, settings: "Settings", until: str, *, war
         ran = run_request(folder, request, EarlyWarnings(Run(folder, request), bars) if warn else bars)
     if not ran:
         say("Every stage is up to date, so all were skipped.", aside=True)
-
-
-def _status_cells(state: dict[str, Any]) -> list[str]:
-    rows = ", ".join(f"{count:,} {table}" for table, count in state.get("rows", {}).items())
-    if "seconds" not in state:
-        return [state["stage"], state["state"], rows, "", ""]
-    return [state["stage"], state["state"], rows, f"{state['seconds']:,.0f}", f"{state['peak_memory_mb']:,}"]

@@ -11,6 +11,7 @@ from scor_core.concepts.fixed_phrases import fixed_spans
 from scor_core.concepts.plurals import singular
 from scor_core.concepts.word_features import WEIGHTS, word_features
 from scor_core.concepts.words import FUNCTION_WORDS
+from scor_core.inference import session_of
 
 OUTSIDE, BEGIN, INSIDE = range(3)
 
@@ -35,9 +36,7 @@ class Phrase(NamedTuple):
 
 @cache
 def _network(name: str) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    return onnxruntime.InferenceSession(WEIGHTS / f"{name}.onnx", options, providers=["CPUExecutionProvider"])
+    return session_of(WEIGHTS / f"{name}.onnx")
 
 
 def _logits(name: str, words: list[str]) -> np.ndarray:

@@ -10,9 +10,9 @@ import bibtexparser
 import pyarrow.compute as pc
 from bibtexparser.model import Entry, Field
 
-from scor_core.cli.output import printable
 from scor_core.query.explanation import explain
 from scor_core.query.outlook import Outlook
+from scor_core.query.wording import printable
 
 _AS_TEXT = str.maketrans(
     {character: f"\\{character}" for character in "#$%&_"}

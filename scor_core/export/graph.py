@@ -9,8 +9,8 @@ import networkx as nx
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scor_core.cli.output import printable
 from scor_core.errors import ScorError
+from scor_core.query.wording import printable
 from scor_core.scoring.best import RANKINGS
 from scor_core.workfolder.tables import Tables
 

@@ -100,14 +100,7 @@ def _copy_scorer(source: Path, target: Path, size: int) -> None:
     first_outside = size << 32  # keys sort by their larger id
     end = edges.keys.searchsorted(first_outside)
     Structure(graph, type(edges)(*(column[:end] for column in vars(edges).values()))).save(target)
+    rows = dict.fromkeys(_BY_CONCEPT, size) | {"related": int(mapped(source, "related").searchsorted(first_outside))}
     for path in source.glob("*.npy"):
         if not (target / path.name).exists():
-            array = mapped(source, path.stem)
-            rows = (
-                size
-                if path.stem in _BY_CONCEPT
-                else array.searchsorted(first_outside)
-                if path.stem == "related"
-                else None
-            )
-            np.save(target / path.name, array[:rows])
+            np.save(target / path.name, mapped(source, path.stem)[: rows.get(path.stem)])

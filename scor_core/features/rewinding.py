@@ -5,38 +5,19 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy.sparse import csr_array
 
 from scor_core.config.identities import IdentitySettings
+from scor_core.features.building import cooccurrences, snapshot_of
 from scor_core.features.loading import rows_of
-from scor_core.features.pairs import Edges, Floats, Ids, Keys, halved, pair_ends, pair_keys
+from scor_core.features.pairs import Keys, pair_ends, pair_keys
 from scor_core.features.periods import Window
 from scor_core.features.rows import Rows
-from scor_core.features.snapshot import Events, Mentions, Snapshot, Statements
+from scor_core.features.snapshot import Mentions, Snapshot, Statements
 from scor_core.features.structure import DOUBT
-from scor_core.graph import CHANNEL_COUNT, CHANNELS, CLASS_OF_TYPE, EVENT_TOKENS
+from scor_core.graph import CHANNEL_COUNT, CHANNELS, CLASS_OF_TYPE
 from scor_core.identities.screen import RARE_BELOW, recognisable
 from scor_core.sampling.blocks import PairSpace
 from scor_core.sampling.draws import Fact, draw_block
-from scor_core.vectors.static import unit_rows
-
-
-def snapshot_of(names: list[str], identity: Floats, mentions: Mentions, statements: Statements) -> Snapshot:
-    """What the snapshots stage makes of these papers, in memory."""
-    by_concept, relations = mentions.concepts.T.tocsr(), statements[statements.trusted]
-    concept, paper = by_concept.nonzero()
-    others = np.diff(mentions.concepts.indptr)[paper] - 1
-    return Snapshot(
-        names=names,
-        activity=by_concept @ halved(mentions.age),
-        context=unit_rows(by_concept @ mentions.vectors),
-        identity=identity,
-        edges=_edges(mentions),
-        mentions=mentions,
-        statements=statements,
-        paper_events=_latest(len(names), concept, mentions.age[paper], np.zeros_like(paper), others),
-        relation_events=_latest(len(names), relations.concept, relations.age, relations.channel, relations.trusted),
-    )
 
 
 def rewound(
@@ -66,7 +47,7 @@ def rewound(
     facts = {
         Fact.COOCCURRED: snapshot.edges.keys,
         Fact.RELATED: snapshot.related,
-        Fact.COOCCURS: _cooccurrences(mentions.concepts[(mentions.age < 0) & (mentions.age >= -horizon)])[0],
+        Fact.COOCCURS: cooccurrences(mentions.concepts[(mentions.age < 0) & (mentions.age >= -horizon)])[0],
         Fact.RELATES: pair_keys(coming.concept, coming.partner)[coming.trusted],
         Fact.AMBIGUOUS: pair_keys(coming.concept, coming.partner)[~coming.trusted],
     }
@@ -89,32 +70,6 @@ def _typed(stated: Statements) -> Rows:
     return Rows(
         stated.concept, stated.partner, label[stated.channel], weight, always, always, direction[stated.channel]
     )
-
-
-def _cooccurrences(named: csr_array) -> tuple[Keys, Ids]:
-    """The key and the paper of each pair that a paper names, paper by paper."""
-    paper = np.repeat(np.arange(named.shape[0], dtype=np.int32), np.diff(named.indptr))
-    earlier = np.arange(named.nnz) - named.indptr[paper]
-    second = np.repeat(np.arange(named.nnz), earlier)
-    first = named.indptr[paper[second]] + np.arange(len(second)) - np.repeat(np.cumsum(earlier) - earlier, earlier)
-    return pair_keys(named.indices[first], named.indices[second]), paper[second]
-
-
-def _edges(mentions: Mentions) -> Edges:
-    keys, paper = _cooccurrences(mentions.concepts)
-    order = np.argsort(keys, kind="stable")
-    keys, age = keys[order], mentions.age[paper[order]]
-    starts = np.flatnonzero(np.diff(keys, prepend=-1))
-    weight = np.diff(starts, append=len(keys))
-    decayed = np.add.reduceat(halved(age), starts)
-    return Edges(keys[starts], weight.astype(np.float32), decayed, age[starts], age[starts + weight - 1])
-
-
-def _latest(concepts: int, concept: Ids, age: Floats, channel: Ids, support: np.ndarray) -> Events:
-    order = np.lexsort((support, channel, age, concept))
-    rank = np.arange(len(order)) - np.searchsorted(concept[order], concept[order])
-    kept = order[rank < EVENT_TOKENS]
-    return Events.ranked(concepts, concept[kept], rank[rank < EVENT_TOKENS], age[kept], channel[kept], support[kept])
 
 
 def _drawn(space: PairSpace, facts: dict[Fact, Keys], negatives: int, rng: np.random.Generator) -> pa.Table:

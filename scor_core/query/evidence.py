@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from scor_core.features.pairs import pair_keys
 from scor_core.query.folding import folding_of
@@ -38,7 +37,7 @@ def joint_papers(
     """Up to `limit` papers (one number, or one for each pair) that name both concepts, with a quotation and a link.
 
     Those that state a relation come first, oldest first, and have its `head`, `type` and `tail`. The others follow,
-    newest first. The texts are read once for all the pairs, so ask for many in one call.
+    newest first.
     """
     names, literature = outlook.names, outlook.sequel if in_window else outlook.literature
     limits = [limit] * len(pairs) if isinstance(limit, int) else limit
@@ -47,12 +46,15 @@ def joint_papers(
         for (a, b), most in zip((map(names.find, pair) for pair in pairs), limits, strict=True)
         for paper in _papers_of(literature, a, b, most)
     ]
-    texts = {row["paper_id"]: row for row in _read(outlook, "papers", ["title", "abstract"], rows)}
+    ids = pa.array([row["paper_id"] for row in rows], pa.string())
+    numbers = pc.index_in(ids, literature.papers["paper_id"].combine_chunks()).to_numpy()
     spans = _stated_spans(outlook, [row for row in rows if "type" in row])
-    for row in rows:
-        text, stated = texts[row["paper_id"]], tuple(row.get(part) for part in ("paper_id", "head", "type", "tail"))
-        row["quote"] = spans.get(stated) or quote(text["abstract"], *map(names.forms, row["ends"]))
-        row |= {"title": text["title"], "link": paper_link(row["paper_id"])}
+    for row, title, abstract in zip(
+        rows, *(literature.texts(part, numbers) for part in ("title", "abstract")), strict=True
+    ):
+        stated = tuple(row.get(part) for part in ("paper_id", "head", "type", "tail"))
+        row["quote"] = spans.get(stated) or quote(abstract, *map(names.forms, row["ends"]))
+        row |= {"title": title, "link": paper_link(row["paper_id"])}
         row |= {end: names[row[end]] for end in ("head", "tail") if end in row}
     return pa.Table.from_pylist(rows, _PAPERS)
 
@@ -88,23 +90,15 @@ def _papers_of(literature: Literature, a: int, b: int, limit: int) -> list[dict[
 
 def _stated_spans(outlook: Outlook, rows: list[dict[str, Any]]) -> dict[tuple, str]:
     """The words in which these papers state their relations, by (paper_id, head, type, tail)."""
+    if not rows:
+        return {}
     concept_of = {form: end for row in rows for end in row["ends"] for form in outlook.names.forms(end)}
-    found = _read(outlook, "relation_evidence", ["head", "type", "tail", "evidence_span", "trusted"], rows)
+    wanted = pc.field("trusted") & pc.field("paper_id").isin([row["paper_id"] for row in rows])
+    columns = ["paper_id", "head", "type", "tail", "evidence_span"]
+    found = outlook.results.tables.read("relation_evidence", columns=columns, where=wanted).to_pylist()
     spans = {}
-    for row in sorted((row for row in found if row["trusted"]), key=lambda row: row["evidence_span"]):
+    for row in sorted(found, key=lambda row: row["evidence_span"]):
         ends = [concept_of.get(row[end], -1) for end in ("head", "tail")]
         head, tail = sorted(ends) if row["type"] == "combines" else ends
         spans[row["paper_id"], head, row["type"], tail] = " ".join(row["evidence_span"].split())
     return spans
-
-
-def _read(outlook: Outlook, table: str, columns: list[str], papers: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """These papers' rows. Text is slow to unpack, so only the files that hold them are read."""
-    if not papers:
-        return []
-    wanted, files = (
-        pc.field("paper_id").isin([paper["paper_id"] for paper in papers]),
-        outlook.results.tables.files(table),
-    )
-    holding = pq.read_table(files, columns=["__filename"], filters=wanted)["__filename"].unique().to_pylist()
-    return pq.read_table(holding, columns=["paper_id", *columns], filters=wanted).to_pylist()

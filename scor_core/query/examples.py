@@ -1,7 +1,5 @@
 """Whether authors give one concept as an example of another, as in "detectors such as YOLO" (Hearst 1992)."""
 
-from functools import cached_property
-
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -26,19 +24,6 @@ def gives_an_example(abstracts: list[str], forms: list[str], others: list[str]) 
     return len(texts) > 0 and pc.match_substring_regex(texts, pattern, ignore_case=True).true_count > 0
 
 
-class Examples:
-    def __init__(self, outlook: Outlook) -> None:
-        self._outlook = outlook
-
-    def are_given(self, a: int, b: int) -> bool:
-        papers, names = self._outlook.literature.naming_both(a, b)[-PAPERS_READ:], self._outlook.names
-        if not len(papers):
-            return False
-        abstracts, places = self._abstracts
-        return gives_an_example(
-            [abstracts[at].as_py() for at in places.take(papers).to_pylist()], *map(names.forms, (a, b))
-        )
-
-    @cached_property
-    def _abstracts(self) -> tuple[pa.ChunkedArray, pa.Array]:
-        return self._outlook.literature.column("abstract")
+def are_example_and_kind(outlook: Outlook, a: int, b: int) -> bool:
+    papers, literature = outlook.literature.naming_both(a, b)[-PAPERS_READ:], outlook.literature
+    return len(papers) > 0 and gives_an_example(literature.texts("abstract", papers), *map(outlook.names.forms, (a, b)))

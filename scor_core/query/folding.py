@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 import numpy as np
 
 from scor_core.features.pairs import Ids
-from scor_core.query.examples import Examples
+from scor_core.query.examples import are_example_and_kind
 from scor_core.query.kinship import Kinship
 from scor_core.query.outlook import Outlook
 from scor_core.query.terms import Terms
@@ -21,8 +21,8 @@ class Folding:
     """Judges the concepts and pairs of one cutoff, by what was known then."""
 
     def __init__(self, outlook: Outlook) -> None:
-        self._names, self._topics = outlook.names, outlook.topics
-        self._terms, self._kinship, self._examples = Terms(outlook), Kinship(outlook), Examples(outlook)
+        self._outlook, self._names, self._topics = outlook, outlook.names, outlook.topics
+        self._terms, self._kinship = Terms(outlook), Kinship(outlook)
         self.flaw = cache(self._flaw)
 
     def reason(self, a: int, b: int, subjects: Sequence[int] = ()) -> str | None:
@@ -32,7 +32,7 @@ class Folding:
                 return f"{self._names[end]!r} {flaw}"
         if self._kinship.are_kin(a, b):
             return "the two are near-synonyms, or one is a kind of the other"
-        return "a paper gives one as an example of the other" if self._examples.are_given(a, b) else None
+        return "a paper gives one as an example of the other" if are_example_and_kind(self._outlook, a, b) else None
 
     def shown(self, u: Sequence[int], v: Sequence[int], limit: int, subjects: Sequence[int] = ()) -> list[int]:
         """The places in a ranking of the first `limit` pairs that are not folded."""

@@ -1,6 +1,6 @@
 """The papers on one side of a cutoff: which concepts each names, and which relations it states."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 
@@ -21,6 +21,7 @@ class Literature:
     cutoff: date
     concept_count: int
     in_window: bool = False
+    _columns: dict[str, tuple[pa.ChunkedArray, Ids]] = field(default_factory=dict, repr=False, compare=False)
 
     @cached_property
     def papers(self) -> pa.Table:
@@ -45,10 +46,14 @@ class Literature:
         """The same matrix, for taking columns."""
         return self.concepts.tocsc()
 
-    def column(self, name: str) -> tuple[pa.ChunkedArray, pa.Array]:
-        """A column of the table `papers`, and the place in it of each of these papers."""
-        rows = self.tables.read("papers", columns=["paper_id", name])
-        return rows[name], pc.index_in(self.papers["paper_id"], rows["paper_id"].combine_chunks()).combine_chunks()
+    def texts(self, column: str, papers: Ids) -> list[str]:
+        """These papers' titles or abstracts. A column is read once."""
+        if column not in self._columns:
+            rows = self.tables.read("papers", columns=["paper_id", column])
+            places = pc.index_in(self.papers["paper_id"], rows["paper_id"].combine_chunks())
+            self._columns[column] = rows[column], places.to_numpy()
+        texts, places = self._columns[column]
+        return [texts[at].as_py() for at in places[papers].tolist()]
 
     def naming(self, concept: int) -> Ids:
         """The papers that name a concept, oldest first."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -57,7 +58,11 @@ class Outlook:
 
     def saved(self, array: str) -> np.ndarray:
         """One of the arrays that the score stage saved."""
-        return np.asarray(np.load(self.results.scorer_folder(self.cutoff) / f"{array}.npy", mmap_mode="r"))
+        return np.asarray(np.load(self._scorer_folder / f"{array}.npy", mmap_mode="r"))
+
+    @cached_property
+    def _scorer_folder(self) -> Path:
+        return self.results.scorer_folder(self.cutoff)
 
     @cached_property
     def names(self) -> Names:
@@ -68,11 +73,11 @@ class Outlook:
         """It loads a compiler and a runtime, which a list of stored forecasts does without."""
         from scor_core.scoring.scorer import Scorer
 
-        return Scorer(self.results.scorer_folder(self.cutoff))
+        return Scorer(self._scorer_folder)
 
     @property
     def has_types(self) -> bool:
-        return (self.results.scorer_folder(self.cutoff) / "type_states.npy").exists()
+        return (self._scorer_folder / "type_states.npy").exists()
 
     @cached_property
     def topics(self) -> Topics:

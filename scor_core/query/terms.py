@@ -71,7 +71,8 @@ class Terms:
 
     def _in_titles(self, concept: int) -> float:
         """The share of its newest papers that have it in their titles."""
-        titles = self._titles.take(self._outlook.literature.naming(concept)[-TITLES_READ:])
+        literature = self._outlook.literature
+        titles = pa.array(literature.texts("title", literature.naming(concept)[-TITLES_READ:]), pa.string())
         pattern = text_pattern(self._names.forms(concept))
         return pc.match_substring_regex(titles, pattern, ignore_case=True).true_count / max(len(titles), 1)
 
@@ -80,11 +81,6 @@ class Terms:
         """Zero where the papers have no titles, so that none is then judged by them."""
         shares = [self._in_titles(one) for one in range(min(TITLE_STANDARD, len(self._names)))]
         return min(IN_TITLES, float(np.quantile(shares, 0.75)) / 2)
-
-    @cached_property
-    def _titles(self) -> pa.Array:
-        titles, places = self._outlook.literature.column("title")
-        return titles.combine_chunks().take(places)
 
     @cached_property
     def _definitions(self) -> dict[str, int]:

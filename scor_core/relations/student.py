@@ -10,6 +10,7 @@ from safetensors import SafetensorError, safe_open
 from scipy.special import softmax
 
 from scor_core.errors import ScorError
+from scor_core.inference import session_of
 from scor_core.relations.encoding import Batch, Vocabulary
 from scor_core.relations.evidence import LABELS
 
@@ -72,9 +73,7 @@ def _encoder(weights: dict[str, np.ndarray]) -> onnxruntime.InferenceSession:
         )
         for name, tensor in {"ih": ih, "hh": hh, "bias": np.hstack(biases)}.items():
             model.graph.initializer.append(onnx.numpy_helper.from_array(tensor, f"{name}{layer}"))
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    return onnxruntime.InferenceSession(model.SerializeToString(), options, providers=["CPUExecutionProvider"])
+    return session_of(model.SerializeToString())
 
 
 def _gates(weights: dict[str, np.ndarray], name: str) -> np.ndarray:

@@ -1,19 +1,19 @@
 """The report's page on the backtest: each task's tables and lines, and a few figures that sum them up."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import pyarrow.compute as pc
 
 from scor_core.catalog import DEFAULT_VIEW, FORECASTER
-from scor_core.cli.backtest_tables import Figures, Summary, task_summary
 from scor_core.evaluation.metrics import TOP_KS
 from scor_core.export.curves import Curves, Line, calibration, precision_recall, recall_by_size, roc
 from scor_core.query.backtest import DIAGNOSTIC_VIEWS, Backtest
 from scor_core.query.results import Results
+from scor_core.query.summary import TASK_ORDER, Figures, Summary, task_summary, value_of
 from scor_core.review.provenance import label_source
 
-TASK_ORDER = ("T1", "T0", "T2")
 SHAPES = {"precision": precision_recall, "roc": roc, "calibration": calibration, "recall": recall_by_size}
 MODELS_DRAWN = 6
 """At first; the others are a click away."""
@@ -34,10 +34,7 @@ def views(results: Results) -> list[dict[str, Any]]:
 def headline(backtest: Backtest) -> dict[str, Any]:
     """T1 in a few numbers, each None where the window had too few events to give it."""
     figures = backtest.figures("T1")
-
-    def value(model: str, metric: str) -> float | None:
-        return figures[model][metric].value if metric in figures.get(model, {}) else None
-
+    value = partial(value_of, figures)
     events = value("population", "positives")
     rival = next((model for model in _best_first(figures) if model != FORECASTER), None)
     return {

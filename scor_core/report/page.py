@@ -9,11 +9,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from plotly.offline import get_plotlyjs
 
 from scor_core.catalog import FORECASTER
-from scor_core.cli.output import percent
 from scor_core.export.curves import Curves
 from scor_core.query.forecasts import Selection, top_pairs
 from scor_core.query.outlook import WITHOUT_TYPES, Outlook
 from scor_core.query.results import Results
+from scor_core.query.wording import percent
 from scor_core.report import backtest
 from scor_core.report.concepts import concept_pages
 from scor_core.report.forecasts import forecast_lists

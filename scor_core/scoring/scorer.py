@@ -10,6 +10,7 @@ import pyarrow as pa
 from scor_core.features.pairs import Doubles, Floats, Ids, Keys
 from scor_core.features.structure import Structure, mapped
 from scor_core.graph import TYPE_CLASSES
+from scor_core.inference import session_of
 from scor_core.scoring.calibration import CALIBRATION_FILE, Calibration, log_popularity
 
 PAIRS_A_PASS = 512
@@ -73,9 +74,7 @@ class Scorer:
 
     def _head(self, part: str) -> onnxruntime.InferenceSession:
         if part not in self._heads:
-            options = onnxruntime.SessionOptions()
-            options.intra_op_num_threads = 1
-            self._heads[part] = onnxruntime.InferenceSession(self.folder / f"{part}_head.onnx", options)
+            self._heads[part] = session_of(self.folder / f"{part}_head.onnx")
         return self._heads[part]
 
 

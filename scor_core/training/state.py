@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 from pydantic import BaseModel
 from safetensors import safe_open
-from safetensors.torch import save_file
+from safetensors.torch import save
 from torch import Tensor, nn
 
 from scor_core.stores import replacing
@@ -54,10 +54,9 @@ class TrainingState:
         for optimiser in self.optimisers:
             groups |= {_group(optimiser, at): moments for at, moments in optimiser.state_dict()["state"].items()}
         tensors = {f"{group}/{name}": tensor for group, named in groups.items() for name, tensor in named.items()}
+        about = {"log": self.log.model_dump_json(), "stamp": self.stamp.model_dump_json()}
         with replacing(path) as draft:
-            save_file(
-                tensors, draft, metadata={"log": self.log.model_dump_json(), "stamp": self.stamp.model_dump_json()}
-            )
+            draft.write_bytes(save(tensors, about))  # save_file would let only its owner read the file
 
     def restore(self, path: Path) -> None:
         self.log, groups = read_state(path, self.stamp)

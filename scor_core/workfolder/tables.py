@@ -36,10 +36,11 @@ class Tables:
         where: pc.Expression | None = None,
     ) -> pa.Table:
         """A table's rows, in no particular order. With a cutoff: that cutoff's rows, without the cutoff column."""
-        schema = pa.schema(self._open(name).schema().to_arrow())
+        delta = self._open(name)
+        schema, files = pa.schema(delta.schema().to_arrow()), _fetched(self._paths(name, _log(delta, cutoff)))
         columns = columns or [column for column in schema.names if cutoff is None or column != "cutoff"]
         layout = {"partitioning": _BY_CUTOFF, "partition_base_dir": str(self.work.table(name))}
-        rows = ds.dataset(self.files(name, cutoff), schema, "parquet", **layout if "cutoff" in schema.names else {})
+        rows = ds.dataset(files, schema, "parquet", **layout if "cutoff" in schema.names else {})
         return rows.to_table(columns=list(columns), filter=where)
 
     def batches(
@@ -51,15 +52,15 @@ class Tables:
 
     def paths(self, name: str, cutoff: date | None = None) -> list[Path]:
         """The Parquet files that hold a table, or one of its cutoffs. Those in a store are not fetched."""
-        return sorted(self.work.table(name) / file["path"] for file in self._log(name, cutoff))
+        return self._paths(name, _log(self._open(name), cutoff))
 
     def files(self, name: str, cutoff: date | None = None) -> list[str]:
-        """The same files, on this machine. None is ever rewritten, so a copy that is here is right."""
-        return [str(path if path.exists() else stores.fetch(path)) for path in self.paths(name, cutoff)]
+        """The same files, on this machine."""
+        return _fetched(self.paths(name, cutoff))
 
     def rows(self, name: str, cutoff: date | None = None) -> int:
         """The length of a table, or of one of its cutoffs, from its log."""
-        return sum(file["num_records"] for file in self._log(name, cutoff))
+        return sum(file["num_records"] for file in _log(self._open(name), cutoff))
 
     def write(self, name: str, rows: pa.Table) -> None:
         """Replaces a table's rows."""
@@ -88,9 +89,18 @@ class Tables:
                 if file.is_file() and file.suffix:  # less the optional pointer to the log's last checkpoint
                     stores.put(file, table / file.relative_to(draft))
 
-    def _log(self, name: str, cutoff: date | None) -> list[dict]:
-        files = pa.table(self._open(name).get_add_actions(flatten=True)).to_pylist()
-        return [file for file in files if cutoff is None or file["partition.cutoff"] == cutoff]
+    def _paths(self, name: str, log: list[dict]) -> list[Path]:
+        return sorted(self.work.table(name) / file["path"] for file in log)
 
     def _open(self, name: str) -> DeltaTable:
         return DeltaTable(stores.fetch(self.work.table(name) / LOG).parent, version=self.versions.get(name))
+
+
+def _log(delta: DeltaTable, cutoff: date | None) -> list[dict]:
+    files = pa.table(delta.get_add_actions(flatten=True)).to_pylist()
+    return [file for file in files if cutoff is None or file["partition.cutoff"] == cutoff]
+
+
+def _fetched(paths: list[Path]) -> list[str]:
+    """No file of a table is ever rewritten, so a copy that is here is right."""
+    return [str(path if path.exists() else stores.fetch(path)) for path in paths]

@@ -11,8 +11,8 @@ from sklearn.metrics import roc_auc_score
 from scor_core.config.loading import load_settings
 from scor_core.evaluation.metrics import task_figures
 from scor_core.evaluation.views import Views
+from scor_core.features.building import snapshot_of
 from scor_core.features.periods import Period
-from scor_core.features.rewinding import snapshot_of
 from scor_core.query.results import Results
 from scor_core.scoring.scorer import Scorer
 from tests.pipeline.runs import CUTOFFS, LIVE, SMALL, TEST, table

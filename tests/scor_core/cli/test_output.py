@@ -1,7 +1,8 @@
 import csv
 import io
 
-from scor_core.cli.output import percent, print_table, write_csv
+from scor_core.cli.output import print_table, write_csv
+from scor_core.query.wording import percent
 
 
 def test_a_papers_text_cannot_style_or_steer_the_terminal(capsys):

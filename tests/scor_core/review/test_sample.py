@@ -5,7 +5,7 @@ from datetime import date
 import pyarrow as pa
 import pytest
 
-from scor_core.cli.exporting import write_table
+from scor_core.cli.user_files import write_table
 from scor_core.errors import ScorError
 from scor_core.review.sample import draw_sample
 

@@ -9,9 +9,9 @@ import pytest
 from deltalake import DeltaTable, write_deltalake
 from deltalake.exceptions import DeltaError
 
-from scor_core.cli.track_record import show_track_record
+from scor_core.cli.standings import print_standings
 from scor_core.cutoffs import Cutoffs
-from scor_core.query.track_record import track_record
+from scor_core.query.standings import issued_standings
 from scor_core.workfolder import issues
 from scor_core.workfolder.folder import WorkFolder
 from scor_core.workfolder.issues import CONCEPTS, FORECASTS, record_issue
@@ -90,7 +90,7 @@ def test_a_kill_between_the_two_commits_loses_and_doubles_nothing(tables, monkey
         issue(tables, forms=FORMS[::-1])
     assert issue(tables) == issue(tables)
     assert tables.rows(FORECASTS) == len(CHANCES)
-    assert [one.related for one in track_record(arrive(tables, (SPRING, "ash", "birch", True)))] == [1, 1]
+    assert [one.related for one in issued_standings(arrive(tables, (SPRING, "ash", "birch", True)))] == [1, 1]
 
 
 def test_an_issue_is_scored_by_its_own_forms_in_its_own_window(tables):
@@ -105,13 +105,13 @@ def test_an_issue_is_scored_by_its_own_forms_in_its_own_window(tables):
         (SPRING, "ash", "elm", None),
         (SPRING, "oak", "elm", True),
     ]
-    likely, surprise = track_record(arrive(tables, *papers))
+    likely, surprise = issued_standings(arrive(tables, *papers))
     assert (likely.issue, likely.window_end, likely.window_passed) == (1, date(2023, 12, 31), 0.2)
     assert (likely.top, likely.related, likely.cooccurred, likely.left_out) == (3, 1, 2, 2)
     assert likely.expected == pytest.approx(0.2 * (0.5 + 0.2 + 0.1))
     assert likely.low < 1 / 3 < likely.high and surprise.ranking == "surprise"
 
-    first, _, second, _ = track_record(arrive(tables, *papers, (date(2024, 1, 1), "birch", "elm", True)))
+    first, _, second, _ = issued_standings(arrive(tables, *papers, (date(2024, 1, 1), "birch", "elm", True)))
     assert (first.window_passed, first.related, first.cooccurred) == (1, 1, 2)
     assert (second.issue, second.related, second.window_passed) == (2, 1, pytest.approx(293 / 366))
 
@@ -119,7 +119,7 @@ def test_an_issue_is_scored_by_its_own_forms_in_its_own_window(tables):
 def test_the_record_is_printed_once_papers_have_come(tables, capsys):
     issue(tables)
     for day, as_json in ((NEW_YEAR, False), (SPRING, True), (SPRING, False)):
-        show_track_record(SimpleNamespace(tables=arrive(tables, (day, "ash", "birch", True))), as_json)
+        print_standings(SimpleNamespace(tables=arrive(tables, (day, "ash", "birch", True))), as_json)
     row, _, *shown = capsys.readouterr().out.splitlines()
     assert json.loads(row).items() >= {"view": "issued", "metric": "precision_at_5", "value": 0.2}.items()
     assert "Issue 1, forecast at 2022-12-31: 20.0% of its window, to 2023-12-31, has passed" in shown

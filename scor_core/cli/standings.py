@@ -2,14 +2,15 @@
 
 from itertools import groupby
 
-from scor_core.cli.output import percent, print_json, print_table, say
+from scor_core.cli.output import print_json, print_table, say
 from scor_core.query.results import Results
-from scor_core.query.track_record import Standing, track_record
+from scor_core.query.standings import Standing, issued_standings
+from scor_core.query.wording import percent
 
 
-def show_track_record(results: Results, as_json: bool) -> None:
+def print_standings(results: Results, as_json: bool) -> None:
     """Prints nothing until papers have arrived after an issue's cutoff."""
-    standings = list(track_record(results.tables))
+    standings = list(issued_standings(results.tables))
     if as_json:
         print_json(map(_as_metric, standings))
         return

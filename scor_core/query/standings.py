@@ -42,7 +42,7 @@ class Standing(NamedTuple):
     """Pairs that rank as high, and are not in T1: they have only doubtful evidence, or were related already."""
 
 
-def track_record(tables: Tables) -> Iterator[Standing]:
+def issued_standings(tables: Tables) -> Iterator[Standing]:
     """Of every issue whose window has begun, oldest first. `tables` has a published run's versions."""
     if FORECASTS not in tables.versions:
         return
