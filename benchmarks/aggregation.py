@@ -44,8 +44,7 @@ def figures() -> Iterator[Figure]:
         duckdb.read_parquet(source).create_view("papers")
         peer = warm_seconds(lambda: duckdb.sql(QUERY).write_parquet(theirs), repeats=2)
         spark = start_session(Path(folder))
-        spark.conf.set("spark.sql.shuffle.partitions", PAPERS // PAPERS_A_PARTITION)
-        edges = cooccurrence_edges(spark.read.parquet(source))
+        edges = cooccurrence_edges(spark.read.parquet(source), PAPERS // PAPERS_A_PARTITION)
         own = warm_seconds(lambda: edges.write.parquet(ours, mode="overwrite"), repeats=2)
         spark.stop()
         totals = [

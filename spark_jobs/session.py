@@ -28,6 +28,9 @@ _EVERYWHERE = {
     "spark.databricks.delta.snapshotPartitions": "1",
     "spark.databricks.delta.properties.defaults.dataSkippingNumIndexedCols": "0",
     "spark.databricks.delta.properties.defaults.enableExpiredLogCleanup": "false",
+    # These two columns have so many values that a dictionary costs much time and saves little space.
+    "spark.hadoop.parquet.enable.dictionary#u": "false",
+    "spark.hadoop.parquet.enable.dictionary#decayed": "false",
     "spark.ui.showConsoleProgress": "false",
     "spark.python.sql.dataFrameDebugging.enabled": "false",
 }

@@ -36,10 +36,11 @@ def paper_relations(evidence: DataFrame, aliases: DataFrame, windows: DataFrame)
     )
 
 
-def cooccurrence_edges(paper_concepts: DataFrame) -> DataFrame:
+def cooccurrence_edges(paper_concepts: DataFrame, partitions: int) -> DataFrame:
     """One row per pair that a paper had named by the cutoff, with its papers counted plainly and with decay."""
     # Lists are shuffled, and become pairs afterwards. A pair goes with its rarer concept, so a hub's pairs spread out.
-    partners = commoner_partners(known(paper_concepts)).repartition("cutoff", "v")
+    # Left to choose, Spark would merge partitions by the lists' size, and their pairs would outgrow a core's cache.
+    partners = commoner_partners(known(paper_concepts)).repartition(partitions, "cutoff", "v")
     return (
         cooccurrences(_with_decay(partners))
         .groupBy("cutoff", "v", "u")
@@ -116,7 +117,7 @@ def run(job: SparkJob) -> None:
     job.write("paper_concepts", paper_concepts(job.read("mentions"), aliases, windows))
     job.write("paper_relations", paper_relations(job.read("relation_evidence"), aliases, windows))
     concepts, relations = job.read("paper_concepts").repartition(job.partitions), job.read("paper_relations")
-    job.write("cooccurrence_edges", cooccurrence_edges(concepts))
+    job.write("cooccurrence_edges", cooccurrence_edges(concepts, job.partitions))
     job.write("relation_edges", relation_edges(relations))
     job.write("activity", activity(concepts))
     job.write("events", recent_events(concepts, relations))

@@ -53,7 +53,7 @@ def test_a_papers_relations_are_merged_by_concept(table, aliases_and_windows):
 
 def test_cooccurrence_edges_count_papers_and_halve_them_every_year(table):
     assert_rows(
-        snapshots.cooccurrence_edges(table("paper_concepts", PAPERS)),
+        snapshots.cooccurrence_edges(table("paper_concepts", PAPERS), 2),
         [(0, 1, 2, 1.5, YEAR_AGO, CUTOFF), (0, 2, 1, 0.5, YEAR_AGO, YEAR_AGO), (1, 2, 1, 0.5, YEAR_AGO, YEAR_AGO)],
         "u int, v int, weight long, decayed double, first_seen date, last_seen date",
     )
@@ -86,13 +86,7 @@ def test_only_the_latest_events_are_kept(table):
     assert_rows(snapshots.recent_events(papers, table("paper_relations", [])), expected, "rank int, known_from date")
 
 
-def test_a_hubs_pairs_are_shared_among_the_tasks(spark, table):
+def test_a_hubs_pairs_are_shared_among_the_tasks(table):
     papers = table("paper_concepts", [(CUTOFF, str(n), CUTOFF, [0, 200 + n, 5000 + n]) for n in range(2000)])
-    options = {"spark.sql.shuffle.partitions": "8", "spark.sql.adaptive.enabled": "false"}
-    before = {name: spark.conf.get(name) for name in options}
-    for name, value in options.items():
-        spark.conf.set(name, value)
-    sizes = snapshots.cooccurrence_edges(papers).groupBy(F.spark_partition_id()).count().toPandas()["count"]
-    for name, value in before.items():
-        spark.conf.set(name, value)
+    sizes = snapshots.cooccurrence_edges(papers, 8).groupBy(F.spark_partition_id()).count().toPandas()["count"]
     assert sizes.sum() == 6000 and sizes.max() < 2.5 * 6000 / 8  # the hub alone has 4,000
