@@ -18,6 +18,9 @@ from spark_jobs.session import start_session
 from spark_jobs.snapshots import cooccurrence_edges
 
 PAPERS, CUTOFF = 182_000, date(2025, 6, 25)
+REPEATS = 5
+"""The JVM goes on compiling through its first few runs."""
+
 QUERY = f"""
     WITH firsts AS (
         SELECT cutoff, known_from, concept_ids, unnest(concept_ids) AS u, generate_subscripts(concept_ids, 1) AS place
@@ -42,10 +45,10 @@ def figures() -> Iterator[Figure]:
         source, ours, theirs = (f"{folder}/{name}.parquet" for name in ("papers", "ours", "theirs"))
         pq.write_table(pa.table(columns), source, row_group_size=PAPERS_A_PARTITION)
         duckdb.read_parquet(source).create_view("papers")
-        peer = warm_seconds(lambda: duckdb.sql(QUERY).write_parquet(theirs), repeats=2)
+        peer = warm_seconds(lambda: duckdb.sql(QUERY).write_parquet(theirs), repeats=REPEATS)
         spark = start_session(Path(folder))
         edges = cooccurrence_edges(spark.read.parquet(source), PAPERS // PAPERS_A_PARTITION)
-        own = warm_seconds(lambda: edges.write.parquet(ours, mode="overwrite"), repeats=2)
+        own = warm_seconds(lambda: edges.write.parquet(ours, mode="overwrite"), repeats=REPEATS)
         spark.stop()
         totals = [
             duckdb.read_parquet(path).aggregate("count(*), sum(weight)").fetchall()[0]

@@ -27,7 +27,7 @@ def at_most(target: float, name: str, ratio: float, measured: str) -> Figure:
 
 def within(budget: float, name: str, taken: float) -> Figure:
     """For work that has no peer: its seconds over a budget for two cores."""
-    return at_most(1, f"{name}, over {budget:g} s", taken / budget, f"{taken:.3g} s")
+    return at_most(1, f"{name}, over {budget:g} s", taken / budget, f"{taken:,.3f} s")
 
 
 def seconds(work: Callable[[], object]) -> float:

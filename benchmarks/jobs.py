@@ -10,7 +10,7 @@ from benchmarks.figures import Figure, at_most, seconds
 from benchmarks.programs import output_of
 from scor_core.engines.launcher import run_request
 from scor_core.engines.privacy import stay_on_this_machine
-from scor_core.stages import STAGES
+from scor_core.stages import stages_for
 from scor_core.workfolder.folder import WorkFolder
 from scor_core.workfolder.records import pending_stages
 from scor_core.workfolder.run import Run
@@ -24,7 +24,7 @@ def figures(work: str) -> Iterator[Figure]:
     with TemporaryDirectory() as folder:
         copy = WorkFolder.open(shutil.copytree(work, Path(folder, "work")))
         run = Run.stored_in(copy)
-        if pending_stages(run, [stage for stage in STAGES if not stage.switch]):
+        if pending_stages(run, stages_for(run.settings)):
             raise SystemExit(f"{work} is not up to date. Repeat its scor run first.")
         for stage, command in commands.items():
             times, request = [], run.request.model_copy(update={"until": stage})
