@@ -17,7 +17,8 @@ from ray_train import llm
 from scor_core.concepts.reading import Mention
 from scor_core.config.llm import LlmSettings
 from scor_core.config.loading import load_settings
-from scor_core.engines.job import Job, _execute
+from scor_core.engines.job import Job
+from scor_core.engines.serving import _execute
 from scor_core.errors import ScorError
 from scor_core.llm.prompts import as_question, concept_prompt
 from scor_core.stages import stages_until

@@ -7,7 +7,7 @@ import pytest
 from pyspark.sql import functions as F
 
 from scor_core.config.loading import load_settings
-from scor_core.engines.job import _execute
+from scor_core.engines.serving import _execute
 from scor_core.stages import stages_until
 from scor_core.workfolder.folder import WorkFolder
 from scor_core.workfolder.records import StageRecord, digest_of, last_record
