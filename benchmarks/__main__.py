@@ -25,8 +25,10 @@ def arguments() -> Namespace:
     about = f"a finished run, for {', '.join(ON_A_RUN)}. It may be repeated. Unset: the two that growth makes"
     parser.add_argument("--work", metavar="DIR", action="append", help=about)
     asked = parser.parse_args()
-    grows = not asked.suites or "growth" in asked.suites
-    possible = ALONE + WITH_RUNS[: 3 if asked.papers else 2] + ON_A_RUN * bool(asked.work or (asked.papers and grows))
+    grows = asked.papers and (not asked.suites or "growth" in asked.suites)
+    # search needs the paper's pool, which growth's runs do not have.
+    on_runs = ON_A_RUN if asked.work else ON_A_RUN[1:] if grows else ()
+    possible = ALONE + WITH_RUNS[: 3 if asked.papers else 2] + on_runs
     if unfit := set(asked.suites) - set(possible):
         parser.error(f"{', '.join(unfit)}: not a suite, or one that needs --papers or --work")
     asked.suites = [suite for suite in possible if suite in (asked.suites or possible)]

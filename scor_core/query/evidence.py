@@ -49,9 +49,8 @@ def joint_papers(
     ids = pa.array([row["paper_id"] for row in rows], pa.string())
     numbers = pc.index_in(ids, literature.papers["paper_id"].combine_chunks()).to_numpy()
     spans = _stated_spans(outlook, [row for row in rows if "type" in row])
-    for row, title, abstract in zip(
-        rows, *(literature.texts(part, numbers) for part in ("title", "abstract")), strict=True
-    ):
+    titles, abstracts = (literature.texts(column, numbers) for column in ("title", "abstract"))
+    for row, title, abstract in zip(rows, titles, abstracts, strict=True):
         stated = tuple(row.get(part) for part in ("paper_id", "head", "type", "tail"))
         row["quote"] = spans.get(stated) or quote(abstract, *map(names.forms, row["ends"]))
         row |= {"title": title, "link": paper_link(row["paper_id"])}
