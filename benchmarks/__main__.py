@@ -27,8 +27,8 @@ def arguments() -> Namespace:
     asked = parser.parse_args()
     grows = asked.papers and (not asked.suites or "growth" in asked.suites)
     # search needs the paper's pool, which growth's runs do not have.
-    on_runs = ON_A_RUN if asked.work else ON_A_RUN[1:] if grows else ()
-    possible = ALONE + WITH_RUNS[: 3 if asked.papers else 2] + on_runs
+    inputs = dict.fromkeys(ON_A_RUN, asked.work or grows) | {"growth": asked.papers, "search": asked.work}
+    possible = [suite for suite in ALONE + WITH_RUNS + ON_A_RUN if inputs.get(suite, True)]
     if unfit := set(asked.suites) - set(possible):
         parser.error(f"{', '.join(unfit)}: not a suite, or one that needs --papers or --work")
     asked.suites = [suite for suite in possible if suite in (asked.suites or possible)]

@@ -1,4 +1,4 @@
-"""Each call of the Python API, on a field that has answered it before."""
+"""The main calls of the Python API, on a field that has answered them before."""
 
 from collections.abc import Callable, Iterator
 

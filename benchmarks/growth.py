@@ -25,4 +25,5 @@ def figures(folder: Path, source: str) -> Iterator[Figure]:
     small = run(folder / "tenth.parquet", folder / "tenth", f"--set=pool.size={pool}")
     measured = f"{large:.0f} and {small:.0f} s: {stage_by_stage(folder / 'all', folder / 'tenth')}"
     yield at_most(12, "a whole run on ten times the papers", large / small, measured)
-    yield within(round(BUDGET_SECONDS_A_PAPER * len(papers), -2), f"from {len(papers):,} papers to the report", large)
+    budget = max(100, round(BUDGET_SECONDS_A_PAPER * len(papers), -2))
+    yield within(budget, f"from {len(papers):,} papers to the report", large)

@@ -28,7 +28,7 @@ _EVERYWHERE = {
     "spark.databricks.delta.snapshotPartitions": "1",
     "spark.databricks.delta.properties.defaults.dataSkippingNumIndexedCols": "0",
     "spark.databricks.delta.properties.defaults.enableExpiredLogCleanup": "false",
-    # These two columns have so many values that a dictionary costs much time and saves little space.
+    # For columns with so many values, a dictionary is slow to write. Without it the pool is half as large again.
     "spark.hadoop.parquet.enable.dictionary#u": "false",
     "spark.hadoop.parquet.enable.dictionary#decayed": "false",
     "spark.ui.showConsoleProgress": "false",

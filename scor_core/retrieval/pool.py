@@ -33,11 +33,10 @@ class Pool:
     vectors: Floats
     active: Ids
     related: csr_array
-    """Row v holds the ids below v that are already related to it."""
+    """Row v holds the ids below v that are already related to it. It has a column for each concept within reach."""
     quotas: Ids
     """For each concept: its partners in all, and at most how many by proximity and by chance. (concepts, 3)."""
     seeds: Ids
-    reach: int
 
     @classmethod
     def at(cls, snapshot: Snapshot, cutoff: date, settings: PoolSettings, seed: int) -> Self:
@@ -57,14 +56,13 @@ class Pool:
             related=related,
             quotas=np.stack([total, by_proximity, by_chance], axis=1).astype(np.int64),
             seeds=np.random.default_rng([seed, cutoff.toordinal()]).integers(2**32, size=n),
-            reach=settings.reach,
         )
 
     def candidates(self, owners: Ids) -> tuple[Ids, Ids]:
         """The pairs (u < v) that these concepts own. Memory grows with len(owners) * reach."""
         owners = owners[self.quotas[owners, 0] > 0]
         quotas, related = self.quotas[owners], self.related[owners]
-        likeness = self.vectors[owners] @ self.vectors[: min(owners.max(initial=0), self.reach)].T
+        likeness = self.vectors[owners] @ self.vectors[: min(owners.max(initial=0), related.shape[1])].T
         u = pick_partners(
             self.paths, likeness, owners, quotas, related.indptr, related.indices, self.active, self.seeds[owners]
         )

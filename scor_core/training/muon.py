@@ -1,6 +1,6 @@
 """Muon (Jordan and others, 2024): momentum whose singular values are evened out before each step.
 
-Torch's own does that in bfloat16, which is slow on most processors and lets the number of workers change the weights.
+Torch's own does that in bfloat16, which not every processor has, and which would coarsen the workers' rounding.
 """
 
 from collections.abc import Iterable

@@ -37,7 +37,7 @@ class Tables:
     ) -> pa.Table:
         """A table's rows, in no particular order. With a cutoff: that cutoff's rows, without the cutoff column."""
         delta = self._open(name)
-        schema, files = pa.schema(delta.schema().to_arrow()), _fetched(self._paths(name, _log(delta, cutoff)))
+        schema, files = pa.schema(delta.schema().to_arrow()), _fetched(self._paths(name, delta, cutoff))
         columns = columns or [column for column in schema.names if cutoff is None or column != "cutoff"]
         layout = {"partitioning": _BY_CUTOFF, "partition_base_dir": str(self.work.table(name))}
         rows = ds.dataset(files, schema, "parquet", **layout if "cutoff" in schema.names else {})
@@ -52,7 +52,7 @@ class Tables:
 
     def paths(self, name: str, cutoff: date | None = None) -> list[Path]:
         """The Parquet files that hold a table, or one of its cutoffs. Those in a store are not fetched."""
-        return self._paths(name, _log(self._open(name), cutoff))
+        return self._paths(name, self._open(name), cutoff)
 
     def files(self, name: str, cutoff: date | None = None) -> list[str]:
         """The same files, on this machine."""
@@ -89,8 +89,8 @@ class Tables:
                 if file.is_file() and file.suffix:  # less the optional pointer to the log's last checkpoint
                     stores.put(file, table / file.relative_to(draft))
 
-    def _paths(self, name: str, log: list[dict]) -> list[Path]:
-        return sorted(self.work.table(name) / file["path"] for file in log)
+    def _paths(self, name: str, delta: DeltaTable, cutoff: date | None) -> list[Path]:
+        return sorted(self.work.table(name) / file["path"] for file in _log(delta, cutoff))
 
     def _open(self, name: str) -> DeltaTable:
         return DeltaTable(stores.fetch(self.work.table(name) / LOG).parent, version=self.versions.get(name))
